@@ -152,7 +152,7 @@ void Validator::check_duration(const Job& job, const Attempt& attempt, Seconds m
     report(fmt::format("failure: {} fails at {}, and none of its hosts does",
                        task_name(job, attempt.task), attempt.end.value()));
   }
-  const Flops needed = job.workflow->runtimes[attempt.task] * job.reference_speed;
+  const Flops needed = job.work(attempt.task, attempt.host);
   const Flops slack = slack_at(attempt.end) * allowed.top_pace + needed * 1e-12;
   // A reduce that starts early may have to wait for maps.
   const bool is_too_long = attempt.start >= maps_end && allowed.work > needed + slack;

@@ -145,7 +145,7 @@ void Attempts::start(AttemptId id) {
 
   const MapReduce* phased = job.workflow().map_reduce.get();
   execution.progress = {
-      job.job.work(record.task), execution.kind,
+      job.job.work(record.task, record.host), execution.kind,
       phased == nullptr ? PhaseShares() : phased->shares_on(record.host, execution.kind),
       record.start};
   if (job.waits_for_maps(record.task)) {

@@ -11,6 +11,7 @@ namespace echelon {
 struct SchedulerChoice {
   std::function<std::unique_ptr<Scheduler>()> plans;
   std::function<std::unique_ptr<QueuePolicy>()> queues;
+  bool is_random = false;  ///< The seed may change its choices.
 };
 
 /// How the master and the submasters behave, in any mode.
@@ -23,6 +24,7 @@ struct Rules {
   Seconds heartbeat{3};
   Seconds notice = {};            ///< From a failure until its host is missed.
   std::size_t most_failures = 1;  ///< Of one task, at which its job is given up.
+  std::uint64_t seed = 1;
 };
 
 struct ControlFigures {

@@ -57,9 +57,9 @@ Laboratory::Laboratory(const Settings& settings, const RunOptions& options, Warn
       submissions_(settings, testbed_.platform(), warnings),
       billing_(settings.scenario, testbed_, warnings) {}
 
-Metrics Laboratory::simulate(const NamedMode& mode, const Recorders& recorders) const {
+Metrics Laboratory::simulate(const Variant& variant, const Recorders& recorders) const {
   const Platform& platform = testbed_.platform();
-  const std::string label = fmt::format("{}, seed {}", mode.name, submissions_.seed());
+  const std::string label = fmt::format("{}, seed {}", variant.label, submissions_.seed());
   announce(options_, "simulating " + label);
   Simulation world = concerning(settings_.scenario, "dynamics", [&] {
     return Simulation(testbed_, settings_.dynamics, submissions_.seed());
@@ -93,8 +93,12 @@ Metrics Laboratory::simulate(const NamedMode& mode, const Recorders& recorders) 
   }
 
   const std::unique_ptr<JobSource> source = submissions_.open();
-  Coordinator coordinator(platform, testbed_.network(), mode.mode, settings_.rules, *source, world,
-                          sinks, narrator.is_wanted() ? &narrator : nullptr);
+  Rules rules = settings_.rules;
+  rules.scheduler = variant.scheduler;
+  rules.seed = submissions_.seed();
+  DecisionSink* const logged = narrator.is_wanted() ? &narrator : nullptr;
+  Coordinator coordinator(platform, testbed_.network(), variant.mode.mode, rules, *source, world,
+                          sinks, recorders.decisions != nullptr ? recorders.decisions : logged);
   world.run(coordinator);
 
   if (const std::string why = why_unfinished(coordinator, meter, settings_.rules); !why.empty()) {

@@ -16,6 +16,7 @@ struct Recorders {
   OutputFile* jobs_csv = nullptr;
   TraceSink* observer = nullptr;
   Breakdown* breakdown = nullptr;
+  DecisionSink* decisions = nullptr;
 };
 
 /// A scenario with its platform and its work loaded. It needs run_isolated().
@@ -31,7 +32,11 @@ class Laboratory {
 
   /// Wires the modules together and simulates. It uses up this process's SimGrid clock, so fork
   /// first to simulate again.
-  Metrics simulate(const NamedMode& mode, const Recorders& recorders) const;
+  Metrics simulate(const Variant& variant, const Recorders& recorders) const;
+  /// With the scenario's own scheduler.
+  Metrics simulate(const NamedMode& mode, const Recorders& recorders) const {
+    return simulate({std::string(mode.name), mode, settings_.rules.scheduler}, recorders);
+  }
 
  private:
   const Settings& settings_;

@@ -37,6 +37,10 @@ constexpr auto kKeys = std::to_array<ScenarioKey>({
      &Scenario::platform, true},
     {"workflow", "FILE|SPEC", "DAX or WfFormat, or a generator such as epigenomics:tasks=1000",
      &Scenario::workflow, true},
+    {"default_runtime", "TIME", "For the workflow's tasks that have no run time",
+     &Scenario::default_runtime},
+    {"runtimes", "FILE.csv", "A table of run times by task name", &Scenario::runtimes, true},
+    {"costs", "FILE.csv", "A table of each task's run time on each host", &Scenario::costs, true},
     {"arrivals", "SPEC", "Submit the workflow again and again: genseq:jobs=200,load=0.01",
      &Scenario::arrivals},
     {"workload", "LOG|SPEC",
@@ -58,6 +62,7 @@ constexpr auto kKeys = std::to_array<ScenarioKey>({
      "heft, fcfs, easy, conservative or pull (default: heft; easy for rigid jobs, pull for "
      "MapReduce)",
      &Scenario::scheduler},
+    {"plugin", "FILE.so", "Load schedulers of your own", &Scenario::plugin, true},
     {"transfer", "MODEL", "fixed:SECONDS, routes (default), contention or contention:flows=N",
      &Scenario::transfer},
     {"reference_speed", "SPEED", "The speed at which the workflow's run times hold (default: 1Gf)",

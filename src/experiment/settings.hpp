@@ -9,6 +9,13 @@
 
 namespace echelon {
 
+/// One way to schedule a scenario, among those that are compared.
+struct Variant {
+  std::string label;  ///< Fit for a file's name.
+  NamedMode mode;
+  SchedulerChoice scheduler;
+};
+
 /// A scenario's texts, checked and parsed, as far as that needs no file.
 struct Settings {
   /// Throws InputError.

@@ -17,7 +17,10 @@ struct Job {
       false;  ///< It comes from a log or the like. Only outputs tell it from a workflow.
 
   /// What running the task really takes. Policies get the estimate instead.
-  Flops work(TaskId task) const { return workflow->runtimes[task] * reference_speed; }
+  Flops work(TaskId task, HostId host) const {
+    return workflow->costs ? workflow->costs->work(task, host)
+                           : workflow->runtimes[task] * reference_speed;
+  }
   Flops estimate(TaskId task) const { return workflow->estimate(task) * reference_speed; }
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "model/cost_matrix.hpp"
 #include "model/map_reduce.hpp"
 #include "model/names.hpp"
 #include "model/task_graph.hpp"
@@ -19,6 +20,10 @@ struct Workflow {
 
   std::shared_ptr<const MapReduce> map_reduce = {};
   bool is_urgent = false;  ///< It goes first in a queue, and nothing else starts while it waits.
+
+  /// Where set, it says what a task takes on a host. `runtimes` then holds the mean work over the
+  /// hosts, which is all that a level knows that cannot see them.
+  std::shared_ptr<const CostMatrix> costs = {};
 
   TaskKind kind(TaskId task) const {
     if (!map_reduce) {

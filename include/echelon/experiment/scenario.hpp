@@ -39,6 +39,11 @@ struct Scenario {
 
   /// Where set_value() got each key from, so that an error found later can point there.
   std::map<std::string, std::string, std::less<>> origins;
+
+  std::string default_runtime = {};  ///< For the workflow's tasks that have no run time.
+  std::string runtimes = {};         ///< A file of run times by task name.
+  std::string costs = {};            ///< A file of each task's run time on each host.
+  std::string plugin = {};           ///< A shared library with schedulers of the user's own.
 };
 
 /// Sets one value by its key in a scenario file. `origin` is a flag or "FILE:LINE", for messages.

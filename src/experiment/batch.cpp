@@ -1,0 +1,180 @@
+#include "experiment/batch.hpp"
+
+#include <algorithm>
+#include <deque>
+#include <filesystem>
+
+#include <fmt/core.h>
+
+#include "experiment/figures.hpp"
+#include "experiment/laboratory.hpp"
+#include "experiment/measures.hpp"
+#include "experiment/run_warnings.hpp"
+#include "io/output_names.hpp"
+#include "sim/isolation.hpp"
+
+namespace echelon {
+namespace {
+
+/// One output file for each variant, or none.
+class VariantFiles {
+ public:
+  /// With `names_variants`, each one's label goes before the extension.
+  VariantFiles(const std::string& path, const std::vector<Variant>& variants, bool names_variants,
+               const Settings& settings) {
+    if (path.empty()) {
+      return;
+    }
+    std::error_code absent;
+    if (path == "-" || (names_variants && std::filesystem::exists(path, absent) &&
+                        !std::filesystem::is_regular_file(path, absent))) {
+      refuse(path, kWholeFile,
+             names_variants
+                 ? "compare writes a file for each mode, so this must name an ordinary file"
+                 : "name a file, or /dev/stdout");
+    }
+    for (const Variant& variant : variants) {
+      std::filesystem::path own = path;
+      if (names_variants) {
+        const std::string packing = asks_for_gzip(path) ? own.extension().string() : "";
+        own = path.substr(0, path.size() - packing.size());
+        own.replace_extension(fmt::format(".{}{}", variant.label, own.extension().string()));
+        own += packing;
+      }
+      refuse_input(own, settings);
+      files_.emplace_back(own);
+    }
+  }
+
+  OutputFile* of(std::size_t variant) { return files_.empty() ? nullptr : &files_[variant]; }
+  void commit() { std::ranges::for_each(files_, &OutputFile::commit); }
+
+ private:
+  static void refuse_input(const std::string& path, const Settings& settings) {
+    const Scenario& scenario = settings.scenario;
+    for (const std::string& input :
+         {scenario.platform, scenario.workflow, scenario.workload, scenario.runtimes,
+          scenario.costs, scenario.plugin, settings.arrivals.value_or(ArrivalSpec()).model_path,
+          settings.generator.value_or(ArrivalSpec()).model_path}) {
+      check_not_input(path, input);
+    }
+    // The scenario's own file.
+    for (const auto& [key, origin] : scenario.origins) {
+      check_not_input(path, origin.substr(0, origin.rfind(':')));
+    }
+  }
+
+  std::deque<OutputFile> files_;
+};
+
+/// Some variants, each on the same instances.
+struct Batch {
+  Batch(const Settings& given, const RunOptions& wishes, std::vector<Variant> wanted, bool compares)
+      : settings(given),
+        options(wishes),
+        variants(std::move(wanted)),
+        replications(compares ? given.scenario.replications : 1),
+        breaks_down(!compares && (given.arrivals || !given.scenario.workload.empty())),
+        traces(options.trace_path, variants, compares, given),
+        jobs_csvs(options.jobs_csv_path, variants, compares, given) {
+    if (!options.trace_path.empty() &&
+        std::filesystem::weakly_canonical(options.trace_path) ==
+            std::filesystem::weakly_canonical(options.jobs_csv_path)) {
+      refuse(options.trace_path, kWholeFile, "the trace and the jobs file need different names");
+    }
+  }
+
+  const Settings& settings;
+  const RunOptions& options;
+  std::vector<Variant> variants;
+  std::size_t replications;
+  bool breaks_down;
+  VariantFiles traces;
+  VariantFiles jobs_csvs;
+  std::optional<Breakdown> breakdown;
+};
+
+std::string simulate_packed(Batch& batch, const Laboratory& laboratory, std::size_t variant,
+                            bool is_first) {
+  Breakdown breakdown;
+  Parcel parcel;
+  parcel.put(laboratory.simulate(batch.variants[variant],
+                                 {.trace = is_first ? batch.traces.of(variant) : nullptr,
+                                  .jobs_csv = is_first ? batch.jobs_csvs.of(variant) : nullptr,
+                                  .breakdown = batch.breaks_down ? &breakdown : nullptr}));
+  if (batch.breaks_down) {
+    put_breakdown(parcel, breakdown);
+  }
+  return std::move(parcel).bytes();
+}
+
+/// Runs in a process of its own. The platform is loaded once, and each run forks from there.
+std::string run_batch(Batch& batch) {
+  Warnings warnings;
+  Laboratory laboratory(batch.settings, batch.options, warnings);
+  std::vector<NamedMode> modes;
+  modes.reserve(batch.variants.size());
+  for (const Variant& variant : batch.variants) {
+    modes.push_back(variant.mode);
+  }
+  warn_of_submasters(modes, laboratory.testbed().platform(), warnings);
+
+  std::string results;
+  for (std::size_t replication = 0; replication < batch.replications; ++replication) {
+    laboratory.reseed(batch.settings.scenario.seed + replication);
+    for (std::size_t variant = 0; variant < batch.variants.size(); ++variant) {
+      results += run_isolated(
+          [&] { return simulate_packed(batch, laboratory, variant, replication == 0); });
+    }
+  }
+  Parcel texts;
+  texts.put_texts(warnings.messages());
+  return results + std::move(texts).bytes();
+}
+
+Comparison carry_out(Batch& batch) {
+  Parcel results(run_isolated([&] { return run_batch(batch); }));
+  Comparison comparison{batch.settings.scenario, {}, {}};
+  for (const Variant& variant : batch.variants) {
+    comparison.modes.push_back({variant.label, {}, {}, {}});
+  }
+  for (std::size_t run = 0; run < batch.replications * batch.variants.size(); ++run) {
+    comparison.modes[run % batch.variants.size()].runs.push_back(results.take<Metrics>());
+  }
+  for (ModeResult& result : comparison.modes) {
+    result.makespan = estimate(result.runs, figure("makespan")).value_or(Estimate());
+  }
+  if (batch.breaks_down) {
+    batch.breakdown = take_breakdown(results);
+  }
+  comparison.warnings = results.take_texts();
+  std::ranges::copy(warnings_about_jobs(comparison), std::back_inserter(comparison.warnings));
+  batch.traces.commit();
+  batch.jobs_csvs.commit();
+  return comparison;
+}
+
+}  // namespace
+
+std::pair<Comparison, std::optional<Breakdown>> run_alone(const Settings& settings,
+                                                          const RunOptions& options) {
+  Batch batch(settings, options,
+              {{std::string(settings.mode.name), settings.mode, settings.rules.scheduler}}, false);
+  Comparison only = carry_out(batch);
+  return {std::move(only), std::move(batch.breakdown)};
+}
+
+Comparison run_side_by_side(const Settings& settings, const RunOptions& options,
+                            std::vector<Variant> variants) {
+  Batch batch(settings, options, std::move(variants), true);
+  Comparison comparison = carry_out(batch);
+  if (batch.replications > 1 && !settings.is_random() &&
+      std::ranges::none_of(batch.variants,
+                           [](const Variant& variant) { return variant.scheduler.is_random; })) {
+    comparison.warnings.emplace_back(
+        "nothing in this scenario is random, so its replications are all the same");
+  }
+  return comparison;
+}
+
+}  // namespace echelon
