@@ -32,7 +32,7 @@ echelon_module(sim USES model stats io control LINKS PkgConfig::SimGrid pugixml:
 echelon_module(analysis USES model stats io)
 echelon_module(ldap USES model io LINKS PkgConfig::Ldap)
 echelon_module(experiment USES model stats io workload fitting policy info control sim analysis ldap
-               LINKS nlohmann_json::nlohmann_json spdlog::spdlog)
+               LINKS nlohmann_json::nlohmann_json spdlog::spdlog ${CMAKE_DL_LIBS})
 
 echelon_module(study USES model stats io workload sim analysis experiment
                LINKS Boost::headers nlohmann_json::nlohmann_json PkgConfig::Nettle)

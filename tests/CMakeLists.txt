@@ -19,6 +19,8 @@ target_compile_definitions(
   test_objects PRIVATE ECHELON_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                        ECHELON_PROGRAM="$<TARGET_FILE:echelon>")
 
+add_subdirectory(plugins)
+
 # The same tests, with the simulation core compiled anew under sanitizers. Its objects take the place
 # of the libraries' own.
 add_executable(sanitized_tests EXCLUDE_FROM_ALL)

@@ -5,6 +5,8 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
+#include "experiment/schedulers.hpp"
+#include "sim/cluster_spec.hpp"
 #include "support/cases.hpp"
 #include "support/files.hpp"
 #include "workload/workflows.hpp"
@@ -77,12 +79,13 @@ Scenario random_faulty_scenario(std::uint64_t seed, const Folder& folder) {
 }
 
 // ECHELON_SEEDS=10000 makes it search further.
-TEST(Composition, SeededFaultsGiveSoundTraces) {
+void expect_sound_traces(const std::function<void(Scenario&, const Folder&)>& change) {
   const char* wanted = std::getenv("ECHELON_SEEDS");
   const Folder folder;
   Metrics seen;
   for (std::uint64_t seed = 0; seed < (wanted == nullptr ? 250 : std::stoul(wanted)); ++seed) {
-    const Scenario scenario = random_faulty_scenario(seed, folder);
+    Scenario scenario = random_faulty_scenario(seed, folder);
+    change(scenario, folder);
     try {
       for (const ModeResult& mode : compare(scenario, {"", true, {}}).modes) {
         const Metrics& metrics = mode.runs.front();
@@ -96,11 +99,67 @@ TEST(Composition, SeededFaultsGiveSoundTraces) {
         seen.jobs.failed += metrics.jobs.failed;
       }
     } catch (const std::runtime_error& error) {
-      EXPECT_THAT(error.what(), testing::HasSubstr("failed under it 2 times")) << "seed " << seed;
+      EXPECT_THAT(error.what(), testing::HasSubstr("failed under it 2 times"))
+          << to_json(RunResult{scenario, {}, {}}) << shell("tail -n +1 " + folder.path("*")).out;
     }
   }
   EXPECT_THAT((std::array{seen.attempts_failed, seen.backups_won, seen.refusals, seen.jobs.failed}),
               testing::Each(testing::Gt(0U)));
+}
+
+TEST(Composition, SeededFaultsGiveSoundTraces) {
+  expect_sound_traces([](Scenario& /*scenario*/, const Folder& /*folder*/) {});
+}
+
+/// Empty where the workflow cannot take one.
+std::string random_cost_matrix(const Scenario& scenario, const Folder& folder) {
+  Warnings warnings;
+  const Workflow workflow = load_workflow(scenario.workflow, scenario.seed, warnings);
+  if (workflow.map_reduce || widest_task(workflow) > 1) {
+    return "";
+  }
+  const Platform platform = ClusterSpec(scenario.platform).platform(std::nullopt);
+  RandomStream random(scenario.seed, "costs");
+  std::string table = "task";
+  for (const HostId host : platform.hosts.ids()) {
+    table += fmt::format(",{}", platform.host_names[host]);
+  }
+  for (const TaskId task : workflow.graph.tasks()) {
+    table += fmt::format("\n{}", workflow.names[task]);
+    for (std::size_t host = 0; host < platform.hosts.size(); ++host) {
+      table += fmt::format(",{}", random.below(9));
+    }
+  }
+  return folder.write("costs.csv", table);
+}
+
+// All but `optimal`, for which these jobs are too large.
+TEST(Composition, SoDoEverySchedulerAPluginAndCostMatrices) {
+  std::vector<std::string> names{"dice"};
+  for (const SpecSchema& schema : scheduler_schemas()) {
+    if (schema.name != "optimal") {
+      names.emplace_back(schema.name);
+    }
+  }
+  expect_sound_traces([&](Scenario& scenario, const Folder& folder) {
+    scenario.plugin = ECHELON_PLUGIN_DIR "/unruly.so";
+    scenario.scheduler = names[scenario.seed % names.size()];
+    scenario.costs = scenario.seed % 2 == 0 ? random_cost_matrix(scenario, folder) : "";
+  });
+}
+
+TEST(Composition, OptimalPlansAgainAfterFailures) {
+  Scenario scenario = make_scenario("clusters:count=2,hosts=2,speed=1Gf/2Gf", "", "routes");
+  scenario.scheduler = "optimal";
+  scenario.dynamics = "incident:on=c1,at=5,for=50";
+  scenario.modes = all_modes();
+  for (const char* workflow : {"epigenomics:tasks=4", "mapreduce:maps=4,reduces=2"}) {
+    scenario.workflow = workflow;
+    for (const ModeResult& mode : compare(scenario, {"", true, {}}).modes) {
+      EXPECT_EQ(mode.runs.front().jobs.completed, 1U) << mode.mode;
+      EXPECT_GT(mode.runs.front().attempts_failed + mode.runs.front().tasks_moved, 0U) << mode.mode;
+    }
+  }
 }
 
 TEST(Composition, ADirectoryThatCostsNothingSchedulesAsPerfectInformationDoes) {

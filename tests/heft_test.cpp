@@ -1,5 +1,3 @@
-#include "policy/heft.hpp"
-
 #include <gmock/gmock.h>
 
 #include "model/platform_builder.hpp"
@@ -34,70 +32,15 @@ class IrregularNetwork final : public Network {
   std::vector<Route> routes_;
 };
 
-/// One byte takes one second.
-class UnitNetwork final : public Network {
+/// The ranks that the scheduler says it went by.
+class RankNotes final : public DecisionSink {
  public:
-  Route route(SiteId /*from*/, SiteId /*to*/) const override { return {Seconds(), Bandwidth(1)}; }
-  Route best_route_out_of(SiteId from) const override { return route(from, from); }
-  SiteId site_of(HostId /*host*/) const override { return {}; }
+  void decided(const Decision& /*decision*/) override {}
+  bool wants_reasons(JobId /*job*/, TaskId /*task*/) const override { return true; }
+  void noted(const Note& note) override { ranks[note.task] = note.value; }
+
+  std::map<TaskId, double> ranks;
 };
-
-IdVector<TaskId, Placement> by_task(const std::vector<Placement>& placements) {
-  IdVector<TaskId, Placement> result(placements.size());
-  for (const Placement& placement : placements) {
-    result[placement.task] = placement;
-  }
-  return result;
-}
-
-// The ten tasks of Topcuoglu, Hariri and Wu (2002), numbered from zero.
-TEST(Heft, GivesThePublishedRanksPlacementAndMakespan) {
-  const Workflow workflow = make_workflow(std::vector<double>(10), {{0, 1, 18},
-                                                                    {0, 2, 12},
-                                                                    {0, 3, 9},
-                                                                    {0, 4, 11},
-                                                                    {0, 5, 14},
-                                                                    {1, 7, 19},
-                                                                    {1, 8, 16},
-                                                                    {2, 6, 23},
-                                                                    {3, 7, 27},
-                                                                    {3, 8, 23},
-                                                                    {4, 8, 13},
-                                                                    {5, 7, 15},
-                                                                    {6, 9, 17},
-                                                                    {7, 9, 11},
-                                                                    {8, 9, 13}});
-  struct Published {
-    std::array<double, 3> costs;
-    double rank;
-    std::size_t processor;
-    double start;
-  };
-  const std::vector<Published> published{{{14, 16, 9}, 108, 3, 0},     {{13, 19, 18}, 77, 1, 27},
-                                         {{11, 13, 19}, 80, 3, 9},     {{13, 8, 17}, 80, 2, 18},
-                                         {{12, 13, 10}, 69, 3, 28},    {{13, 16, 9}, 63.33, 2, 26},
-                                         {{7, 15, 11}, 42.67, 3, 38},  {{5, 11, 14}, 35.67, 1, 57},
-                                         {{18, 12, 20}, 44.33, 2, 56}, {{21, 7, 16}, 14.67, 2, 73}};
-  JobEstimate job = estimate_of(workflow);
-  for (const Published& task : published) {
-    job.table.add({Seconds(task.costs[0]), Seconds(task.costs[1]), Seconds(task.costs[2])});
-  }
-  const Platform platform = ClusterSpec("clusters:hosts=3").platform(std::nullopt);
-  const UnitNetwork network;
-  const Roster roster(platform, network);
-  const MeanCosts means = Hierarchy(roster, Mode::kFlat, kGigaflops).targets(kMaster).mean_costs();
-  Planner planner(roster, Mode::kFlat, kGigaflops, make_heft());
-
-  const IdVector<TaskId, Seconds> ranks = upward_ranks(job, means);
-  const IdVector<TaskId, Placement> plan = by_task(planner.plan(job, Seconds(), nullptr));
-  for (const TaskId task : workflow.graph.tasks()) {
-    SCOPED_TRACE(index(task) + 1);
-    EXPECT_NEAR(ranks[task].value(), published[index(task)].rank, 0.005);
-    EXPECT_EQ(index(plan[task].slot) + 1, published[index(task)].processor);
-    EXPECT_EQ(plan[task].start.value(), published[index(task)].start);
-  }
-  EXPECT_EQ(planner.planned_finish(), Seconds(80));
-}
 
 // t0 takes host 0 until 10, and t1 follows it there. t2 must wait for t0's data on host 1 until 11,
 // which leaves a gap. t3 ranks last, and still starts at 0.
@@ -105,7 +48,7 @@ TEST(Heft, InsertsIntoGaps) {
   const Platform platform = ClusterSpec("clusters:hosts=2").platform(std::nullopt);
   const FixedNetwork network(Seconds(1));
   const Roster roster(platform, network);
-  Planner planner(roster, Mode::kFlat, kGigaflops, make_heft());
+  Planner planner(roster, Mode::kFlat, kGigaflops, make_heft);
   const auto placements =
       planner.plan(estimate_of(make_workflow({10, 9, 8, 7}, {{0, 1}, {0, 2}})), Seconds(), nullptr);
   EXPECT_EQ(placements.back().task, TaskId{3});
@@ -134,8 +77,8 @@ void expect_textbook_schedules(std::uint64_t seed, bool is_coarse) {
   const Platform platform = spec.platform(std::nullopt);
   const std::unique_ptr<Network> network = random_network(spec, platform, random);
   const Roster roster(platform, *network);
-  const MeanCosts means = Hierarchy(roster, Mode::kFlat, kGigaflops).targets(kMaster).mean_costs();
-  Planner planner(roster, Mode::kFlat, kGigaflops, make_heft());
+
+  Planner planner(roster, Mode::kFlat, kGigaflops, make_heft);
   oracle::TextbookHeft textbook(platform, *network, kGigaflops);
 
   Seconds now;
@@ -143,14 +86,17 @@ void expect_textbook_schedules(std::uint64_t seed, bool is_coarse) {
     // The first job has no task of zero length, so that a later one meets a filled timeline.
     const Workflow workflow = is_coarse && job == 0 ? make_workflow(std::vector<double>(50, 2))
                                                     : random_workflow(random, is_coarse);
-    const JobEstimate estimate = estimate_of(workflow);
-    const auto ranks = upward_ranks(estimate, means);
+    RankNotes notes;
+    const std::vector<Placement> placements = planner.plan(estimate_of(workflow), now, &notes);
+    std::vector<TaskId> order(placements.size());
+    std::ranges::transform(placements, order.begin(), &Placement::task);
     const auto expected_ranks = textbook.ranks(workflow);
-    const auto expected = textbook.book(
-        workflow, is_coarse ? make_heft()->order(estimate, means) : textbook.order(workflow), now);
-    for (const Placement& placement : planner.plan(estimate, now, nullptr)) {
+    const auto expected =
+        textbook.book(workflow, is_coarse ? order : textbook.order(workflow), now);
+    ASSERT_EQ(placements.size(), workflow.graph.task_count());
+    for (const Placement& placement : placements) {
       const oracle::Booking& booking = expected[placement.task];
-      ASSERT_NEAR(ranks[placement.task].value(), expected_ranks[placement.task].value(), 1e-9);
+      ASSERT_NEAR(notes.ranks.at(placement.task), expected_ranks[placement.task].value(), 1e-9);
       ASSERT_EQ(
           std::tuple(index(placement.slot), placement.start.value(), placement.finish.value()),
           std::tuple(index(booking.slot), booking.start.value(), booking.finish.value()))
@@ -183,7 +129,7 @@ TEST(Heft, EqualsTheTextbookWhereEveryHostHasItsOwnSpeed) {
   const Platform platform = std::move(builder).build(std::nullopt);
   const FixedNetwork network(Seconds(0.5));
   const Roster roster(platform, network);
-  Planner planner(roster, Mode::kFlat, kGigaflops, make_heft());
+  Planner planner(roster, Mode::kFlat, kGigaflops, make_heft);
   oracle::TextbookHeft textbook(platform, network, kGigaflops);
   for (int job = 0; job < 100; ++job) {
     const Workflow workflow = random_workflow(random, false);

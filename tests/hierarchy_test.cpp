@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 #include <malloc.h>
 
-#include "policy/heft.hpp"
 #include "sim/cluster_spec.hpp"
 #include "support/cases.hpp"
 #include "workload/workflows.hpp"
@@ -18,7 +17,7 @@ class Rig final : public DecisionSink {
       : platform_(ClusterSpec(spec).platform(std::nullopt)),
         network_(Seconds(delay)),
         roster_(platform_, network_),
-        planner_(roster_, mode, kGigaflops, make_heft()) {}
+        planner_(roster_, mode, kGigaflops, make_heft) {}
 
   /// The slots, in the order of placement.
   std::vector<std::size_t> plan(const Workflow& workflow, double now = 0) {

@@ -7,7 +7,6 @@
 
 #include "control/coordinator.hpp"
 #include "experiment/platforms.hpp"
-#include "policy/heft.hpp"
 #include "sim/isolation.hpp"
 #include "support/cases.hpp"
 #include "support/files.hpp"

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "analysis/least_effort.hpp"
 #include "analysis/task_name.hpp"
 
 namespace echelon {
@@ -44,13 +45,10 @@ void Meter::job_arrived(const Job& job) {
                           kSizeClassBounds.begin();
   open_.emplace(job.id,
                 OpenJob{kNever, {}, static_cast<std::size_t>(size_class), warm_from_ != kNever});
-  // Reduces may copy while maps run, so only the longest task bounds such a job.
-  const Workflow& workflow = *job.workflow;
-  const Seconds chain = workflow.map_reduce ? std::ranges::max(workflow.runtimes, std::less())
-                                            : critical_path(workflow);
-  chain_bound_ = std::max(chain_bound_, job.arrival + chain * job.reference_speed / top_speed_);
-  work_bound_ = std::max(work_bound_, job.arrival) +
-                core_seconds(workflow) * job.reference_speed / total_speed_;
+  const Effort effort = least_effort(job, platform_, top_speed_);
+  chain_bound_ = std::max(chain_bound_, job.arrival + effort.chain);
+  work_bound_ = std::max(work_bound_, job.arrival) + effort.work / total_speed_;
+  serial_time_ += effort.serial;
 }
 
 void Meter::count(const Job& job, const Attempt& attempt) {

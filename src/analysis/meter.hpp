@@ -73,6 +73,8 @@ class Meter final : public TraceSink {
   Seconds makespan() const { return last_finish_ - first_arrival(); }
   /// Nothing if a host ran above its stated speed, or a job was given up.
   std::optional<Seconds> lower_bound() const;
+  /// What the jobs would take one after another, each on the one core that is best for it.
+  Seconds serial_time() const { return serial_time_; }
   /// From the end of the warm-up to the last finish.
   Seconds measured_time() const { return std::max(Seconds(), last_finish_ - warm_from_); }
 
@@ -107,6 +109,7 @@ class Meter final : public TraceSink {
   Seconds last_finish_;
   Seconds chain_bound_;
   Seconds work_bound_;
+  Seconds serial_time_;
   bool was_any_host_faster_ = false;
   std::size_t jobs_seen_ = 0;
   std::unordered_map<JobId, OpenJob> open_;

@@ -6,11 +6,6 @@
 #include <fmt/core.h>
 
 namespace echelon {
-namespace {
-
-constexpr auto kOutcomes = std::to_array<std::string_view>({"done", "killed", "failed"});
-
-}  // namespace
 
 std::string csv_field(std::string_view text) {
   // A name that starts with an apostrophe gets another, so that readers can always drop the first.
@@ -50,7 +45,7 @@ void TraceCsv::attempt_ended(const Job& job, const Attempt& attempt) {
                          csv_field(platform_.nodes[platform_.hosts[attempt.host].cluster].name),
                          csv_field(platform_.host_names[attempt.host]), attempt.cores,
                          attempt.ready.value(), attempt.start.value(), attempt.end.value(),
-                         kOutcomes.at(index(attempt.outcome)), attempt.is_backup ? 1 : 0,
+                         name_of(attempt.outcome), attempt.is_backup ? 1 : 0,
                          core_list(attempt.slots)));
 }
 

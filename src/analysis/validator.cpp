@@ -48,11 +48,8 @@ void Validator::attempt_ended(const Job& job, const Attempt& attempt) {
     return;
   }
   open->second.attempts.push_back(attempt);
-  for (const IdRange<SlotId> slots : attempt.slots) {
-    for (const SlotId slot : slots) {
-      uses_.push_back({slot, attempt.start, attempt.end});
-    }
-  }
+  for_each_slot(attempt.slots,
+                [&](SlotId slot) { uses_.push_back({slot, attempt.start, attempt.end}); });
 }
 
 void Validator::close(const Job& job, bool must_be_done) {
@@ -108,12 +105,10 @@ void Validator::check_width(const Job& job, const Attempt& attempt) {
 
 Validator::Allowance Validator::allowance(const Attempt& attempt) const {
   std::map<HostId, Speed> speeds;
-  for (const IdRange<SlotId> slots : attempt.slots) {
-    for (const SlotId slot : slots) {
-      speeds.emplace(platform_.host_of_slot[slot],
-                     platform_.hosts[platform_.host_of_slot[slot]].speed);
-    }
-  }
+  for_each_slot(attempt.slots, [&](SlotId slot) {
+    speeds.emplace(platform_.host_of_slot[slot],
+                   platform_.hosts[platform_.host_of_slot[slot]].speed);
+  });
   std::multimap<Seconds, std::pair<HostId, Speed>, std::less<>> changes;
   for (auto& [host, speed] : speeds) {
     if (const auto history = speeds_.find(host); history != speeds_.end()) {

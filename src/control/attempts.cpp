@@ -56,11 +56,7 @@ AttemptId Attempts::launch(const Launch& launch) {
   }
 
   if (occupants_.size() > 0) {
-    for (const IdRange<SlotId> slots : launch.slots) {
-      for (const SlotId slot : slots) {
-        occupants_[slot] = id;
-      }
-    }
+    for_each_slot(launch.slots, [&](SlotId slot) { occupants_[slot] = id; });
     for_each_host(execution, [&](HostId host) {
       if (execution.is_live() && world_.speed(host) == Speed()) {
         ++refusals_;

@@ -21,12 +21,11 @@ IdVector<NodeId, LevelSize> level_sizes(const Platform& platform, Mode mode) {
   return levels;
 }
 
-std::unique_ptr<Dispatcher> make_dispatcher(const Workshop& workshop,
-                                            const SchedulerChoice& scheduler) {
-  if (scheduler.plans) {
-    return std::make_unique<PlanDispatcher>(workshop, scheduler.plans());
+std::unique_ptr<Dispatcher> make_dispatcher(const Workshop& workshop, const Rules& rules) {
+  if (rules.scheduler.plans) {
+    return std::make_unique<PlanDispatcher>(workshop, rules.scheduler.plans, rules.seed);
   }
-  return std::make_unique<QueueDispatcher>(workshop, scheduler.queues);
+  return std::make_unique<QueueDispatcher>(workshop, rules.scheduler.queues);
 }
 
 }  // namespace
@@ -44,7 +43,7 @@ Coordinator::Coordinator(const Platform& platform, const Network& network, Mode 
       agenda_(world, *information_, platform.nodes.size()),
       shop_{platform,  roster_, mode,     rules.nominal_speed, world, jobs_,
             attempts_, agenda_, decisions},
-      dispatcher_(make_dispatcher(shop_, rules.scheduler)),
+      dispatcher_(make_dispatcher(shop_, rules)),
       monitor_(shop_, roster_, *dispatcher_, rules.notice, rules.refresh,
                [this](HostId host) { recover(host); }),
       decide_([this](NodeId level) {

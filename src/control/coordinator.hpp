@@ -9,9 +9,10 @@ namespace echelon {
 
 /// One of the two is set.
 struct SchedulerChoice {
-  std::function<std::unique_ptr<Scheduler>()> plans;
+  MakeScheduler plans;
   std::function<std::unique_ptr<QueuePolicy>()> queues;
   bool is_random = false;  ///< The seed may change its choices.
+  std::string name = {};
 };
 
 /// How the master and the submasters behave, in any mode.

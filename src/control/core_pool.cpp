@@ -76,14 +76,12 @@ Speed CorePool::take(std::size_t width, SlotRanges& slots) {
 }
 
 void CorePool::give_back(const SlotRanges& slots) {
-  for (const IdRange<SlotId> range : slots) {
-    for (const SlotId slot : range) {
-      is_taken_[slots_.offset_of(slot)] = false;
-      if (is_up(slot)) {
-        set_free(slot);
-      }
+  for_each_slot(slots, [&](SlotId slot) {
+    is_taken_[slots_.offset_of(slot)] = false;
+    if (is_up(slot)) {
+      set_free(slot);
     }
-  }
+  });
 }
 
 bool CorePool::is_free(SlotId slot) const {

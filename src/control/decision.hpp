@@ -1,14 +1,50 @@
 #pragma once
 
 #include <optional>
+#include <span>
+#include <string_view>
 
 #include "model/ids.hpp"
 #include "model/units.hpp"
 
 namespace echelon {
 
+/// What a level can give a task to.
+struct Destination {
+  std::optional<NodeId> submaster;
+  SlotId slot{};  ///< Where it is no submaster.
+
+  bool operator==(const Destination&) const = default;
+};
+
+/// What a level believed of a destination when it chose.
+struct Candidate {
+  Destination destination;
+  Speed speed;  ///< At which it runs one task.
+  std::size_t cores = 1;
+  Seconds start;
+  Seconds finish;  ///< kNever if the task does not fit.
+};
+
+/// A figure that a scheduler went by.
+struct Note {
+  JobId job{};
+  TaskId task{};
+  NodeId level{};
+  std::optional<Destination> destination;  ///< If it is about one.
+  std::string_view label;
+  double value = 0;
+};
+
 /// One level's choice for one task.
 struct Decision {
+  enum class Rule : std::uint8_t {
+    kQueue,  ///< A queue policy starts the task, or a router passes it on.
+    kEarliestFinish,
+    kLeastLoad,  ///< The candidates' times are loads, before and after.
+    kOwnChoice,  ///< The scheduler named the target.
+  };
+
   JobId job{};
   TaskId task{};
   NodeId level{};
@@ -16,12 +52,19 @@ struct Decision {
   SlotId slot{};
   std::optional<Seconds> finish;  ///< Where the level expects a time.
   Seconds deadline = kNever;      ///< A submaster that cannot beat it does not get the task.
+  Rule rule = Rule::kQueue;
+  Seconds time = {};
+  std::span<const Candidate> candidates = {};  ///< Only where reasons are wanted.
 };
 
 class DecisionSink {
  public:
   virtual ~DecisionSink() = default;
   virtual void decided(const Decision& decision) = 0;
+
+  /// Whether to list the task's candidates and pass its notes on, which takes time.
+  virtual bool wants_reasons(JobId /*job*/, TaskId /*task*/) const { return false; }
+  virtual void noted(const Note& /*note*/) {}
 };
 
 /// What scheduling has cost the master.

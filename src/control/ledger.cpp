@@ -16,7 +16,7 @@ Ledger::Ledger(const JobEstimate& job, const Roster& roster, const Hierarchy& hi
 void Ledger::locate(TaskId task, SlotId slot) {
   places_[task] = {slot, hierarchy_.level_of(slot),
                    roster_.network().site_of(platform_.host_of_slot[slot]), true};
-  if (job_.barrier && !is_past_barrier(task) &&
+  if (job_.barrier && !job_.is_past_barrier(task) &&
       (placed_before_barrier_++ == 0 ||
        finish(task, kMaster) > finish(last_before_barrier_, kMaster))) {
     last_before_barrier_ = task;
@@ -29,7 +29,7 @@ void Ledger::settle(TaskId task, SlotId slot, Seconds finish) {
 }
 
 bool Ledger::are_parents_placed(TaskId task) const {
-  return (!is_past_barrier(task) || placed_before_barrier_ == index(*job_.barrier)) &&
+  return (!job_.is_past_barrier(task) || placed_before_barrier_ == index(*job_.barrier)) &&
          std::ranges::all_of(job_.graph.parents(task),
                              [&](const Neighbour& parent) { return is_placed(parent.task); });
 }
@@ -38,7 +38,7 @@ void Ledger::add_inputs(TaskId task, NodeId level, std::vector<Input>& inputs) c
   for (const Neighbour& parent : job_.graph.parents(task)) {
     inputs.push_back(input(parent, level));
   }
-  if (is_past_barrier(task)) {
+  if (job_.is_past_barrier(task)) {
     inputs.push_back(input({last_before_barrier_, Bytes()}, level));
   }
 }

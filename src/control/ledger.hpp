@@ -23,6 +23,7 @@ class Ledger {
   bool are_parents_placed(TaskId task) const;
   Seconds finish(TaskId task, NodeId level) const { return finishes_[position(task, level)]; }
   void add_inputs(TaskId task, NodeId level, std::vector<Input>& inputs) const;
+  Input input(const Neighbour& parent, NodeId level) const;
 
   void prefetch(TaskId task) const {
     places_.prefetch(task);
@@ -40,8 +41,6 @@ class Ledger {
   std::size_t position(TaskId task, NodeId level) const {
     return (index(task) * depths_) + std::min(platform_.nodes[level].depth, depths_ - 1);
   }
-  bool is_past_barrier(TaskId task) const { return job_.barrier && task >= *job_.barrier; }
-  Input input(const Neighbour& parent, NodeId level) const;
 
   const JobEstimate& job_;
   const Roster& roster_;

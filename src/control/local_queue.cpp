@@ -117,7 +117,15 @@ Seconds LocalQueue::launch(BookingId id, Speed pace, std::optional<AttemptId> ba
     return end;
   }
   if (shop_.decisions != nullptr && !backs_up) {
-    shop_.decisions->decided({task.job, task.task, level_, {}, first, end});
+    shop_.decisions->decided({task.job,
+                              task.task,
+                              level_,
+                              {},
+                              first,
+                              end,
+                              kNever,
+                              Decision::Rule::kQueue,
+                              shop_.world.now()});
   }
   if (job->waits_for_maps(task.task)) {
     early_reduces_[booking.partition].push_back(id);

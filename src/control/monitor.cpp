@@ -3,12 +3,14 @@
 #include <cmath>
 #include <utility>
 
+#include "model/instants.hpp"
+
 namespace echelon {
 
 Seconds next_tick(Seconds period, Seconds now, Seconds last) {
   const double ticks = std::ceil(now / period);
   const Seconds tick = std::max(now, period * ticks);
-  const Seconds just_after(std::nextafter(last.value(), kNever.value()));
+  const Seconds just_after = next_instant(last);
   return tick > last ? tick : std::max(period * (std::round(last / period) + 1), just_after);
 }
 

@@ -5,7 +5,7 @@ namespace {
 
 JobEstimate estimate_of_job(const ActiveJob& active) {
   const Workflow& workflow = active.workflow();
-  JobEstimate estimate{workflow.graph, {}, {}, active.job.id, workflow.widths};
+  JobEstimate estimate{workflow.graph, {}, active.job.id, workflow.widths};
   estimate.work.reserve(estimate.graph.task_count());
   for (const TaskId task : estimate.graph.tasks()) {
     estimate.work.add(active.job.estimate(task));
@@ -18,9 +18,11 @@ JobEstimate estimate_of_job(const ActiveJob& active) {
 
 }  // namespace
 
-PlanDispatcher::PlanDispatcher(const Workshop& workshop, std::unique_ptr<Scheduler> scheduler)
+PlanDispatcher::PlanDispatcher(const Workshop& workshop, MakeScheduler make_scheduler,
+                               std::uint64_t seed)
     : shop_(workshop),
-      planner_(workshop.roster, workshop.mode, workshop.nominal_speed, std::move(scheduler)),
+      planner_(workshop.roster, workshop.mode, workshop.nominal_speed, std::move(make_scheduler),
+               seed),
       queues_(workshop.platform.slot_count()),
       last_placed_(planner_.plans_times() ? 0 : workshop.platform.slot_count()) {}
 
@@ -134,20 +136,18 @@ void PlanDispatcher::try_to_start(TaskRef task) {
 void PlanDispatcher::release(const Execution& execution) {
   const Plan* plan = plans_.find(execution.task.job);
   const bool is_booked = !execution.record.is_backup && plan != nullptr;
-  for (const IdRange<SlotId> slots : execution.record.slots) {
-    for (const SlotId slot : slots) {
-      queues_.release(slot);
-      slots_to_check_.push_back(slot);
-      if (const auto held = held_.empty() ? decltype(held_)::node_type() : held_.extract(slot)) {
-        unbook(slot, held.mapped());
-      } else if (is_booked) {
-        unbook(slot, plan->estimate.work[execution.task.task]);
-      }
-      if (execution.record.is_backup) {
-        backups_.erase(slot);
-      }
+  for_each_slot(execution.record.slots, [&](SlotId slot) {
+    queues_.release(slot);
+    slots_to_check_.push_back(slot);
+    if (const auto held = held_.empty() ? decltype(held_)::node_type() : held_.extract(slot)) {
+      unbook(slot, held.mapped());
+    } else if (is_booked) {
+      unbook(slot, plan->work_on(execution.task.task, execution.record.host));
     }
-  }
+    if (execution.record.is_backup) {
+      backups_.erase(slot);
+    }
+  });
 }
 
 // The end of a task is no scheduling event here: the plan says what comes next.

@@ -13,7 +13,7 @@ namespace echelon {
 /// started anew.
 class PlanDispatcher final : public Dispatcher {
  public:
-  PlanDispatcher(const Workshop& workshop, std::unique_ptr<Scheduler> scheduler);
+  PlanDispatcher(const Workshop& workshop, MakeScheduler make_scheduler, std::uint64_t seed);
 
   void admit(ActiveJob& job) override;
   void release(const Execution& execution) override;
@@ -39,17 +39,16 @@ class PlanDispatcher final : public Dispatcher {
     bool is_made = false;
 
     bool is_ready(TaskId task) const { return active.tasks[task].missing == 0; }
+    Flops work_on(TaskId task, HostId host) const {
+      return active.workflow().costs ? active.job.estimate(task, host) : estimate.work[task];
+    }
     template <class Visit>
     void for_each_slot(TaskId task, const Visit& visit) const {
       if (estimate.width(task) == 1) {
         visit(active.tasks[task].slot);
         return;
       }
-      for (const IdRange<SlotId> slots : crews.at(task)) {
-        for (const SlotId slot : slots) {
-          visit(slot);
-        }
-      }
+      echelon::for_each_slot(crews.at(task), visit);
     }
   };
 
@@ -62,6 +61,7 @@ class PlanDispatcher final : public Dispatcher {
   // In plan_making.cpp.
   void ask_for_new_plan();
   void plan_anew();
+  std::vector<Placement> make_plan(const Plan& plan, std::span<const Settled> settled);
   Seconds hold(const SlotRanges& slots, Flops work);
   bool waits_only_for_data(const Plan& plan, TaskId task) const;
   void adopt(Plan& plan, const std::vector<Placement>& placements);

@@ -34,24 +34,29 @@ void PlanDispatcher::decide(NodeId level) {
   }
   for (const JobId job : std::exchange(arrived_, {})) {
     Plan& plan = plans_[job];
-    adopt(plan, planner_.plan(plan.estimate, shop_.world.now(), shop_.decisions));
+    adopt(plan, make_plan(plan, {}));
   }
+}
+
+std::vector<Placement> PlanDispatcher::make_plan(const Plan& plan,
+                                                 std::span<const Settled> settled) {
+  WorkOnHost work_on_host;
+  if (plan.active.workflow().costs) {
+    work_on_host = std::bind_front(&Plan::work_on, &plan);
+  }
+  return planner_.plan(plan.estimate, shop_.world.now(), shop_.decisions, settled, work_on_host);
 }
 
 Seconds PlanDispatcher::hold(const SlotRanges& slots, Flops work) {
   Speed pace = Speed::infinite();
-  for (const IdRange<SlotId> range : slots) {
-    for (const SlotId slot : range) {
-      pace = std::min(pace, shop_.roster.speed(shop_.platform.host_of_slot[slot]));
-    }
-  }
-  for (const IdRange<SlotId> range : slots) {
-    for (const SlotId slot : range) {
-      const Flops share = work * (shop_.roster.speed(shop_.platform.host_of_slot[slot]) / pace);
-      planner_.hold(slot, share, shop_.world.now());
-      held_[slot] = share;
-    }
-  }
+  for_each_slot(slots, [&](SlotId slot) {
+    pace = std::min(pace, shop_.roster.speed(shop_.platform.host_of_slot[slot]));
+  });
+  for_each_slot(slots, [&](SlotId slot) {
+    const Flops share = work * (shop_.roster.speed(shop_.platform.host_of_slot[slot]) / pace);
+    planner_.hold(slot, share, shop_.world.now());
+    held_[slot] = share;
+  });
   return shop_.world.now() + work / pace;
 }
 
@@ -88,7 +93,8 @@ void PlanDispatcher::plan_anew() {
     const TaskId task = execution.task.task;
     if (plan != nullptr && plan->active.tasks[task].stage == Stage::kLaunched &&
         !execution.is_second) {
-      const Flops left = plan->estimate.work[task] * (1 - execution.progress.share_done(now));
+      const Flops left =
+          plan->work_on(task, execution.record.host) * (1 - execution.progress.share_done(now));
       kept[execution.task.job].settled.push_back(
           {task, execution.record.slots.front().front(), hold(execution.record.slots, left)});
     }
@@ -105,7 +111,9 @@ void PlanDispatcher::plan_anew() {
           append(slots, slot);
           of_job.placements.push_back({task, slot, {}, {}});
         });
-        of_job.settled.push_back({task, state.slot, hold(slots, plan.estimate.work[task])});
+        of_job.settled.push_back(
+            {task, state.slot,
+             hold(slots, plan.work_on(task, shop_.platform.host_of_slot[state.slot]))});
       }
     }
   });
@@ -115,8 +123,7 @@ void PlanDispatcher::plan_anew() {
   plans_.for_each([&](Plan& plan) {
     if (plan.is_made) {
       auto& [settled, placements] = kept[plan.estimate.id];
-      const std::vector<Placement> fresh =
-          planner_.plan(plan.estimate, now, shop_.decisions, settled);
+      const std::vector<Placement> fresh = make_plan(plan, settled);
       placements.insert(placements.end(), fresh.begin(), fresh.end());
       adopt(plan, placements);
     }

@@ -1,7 +1,5 @@
 #include "control/planner.hpp"
 
-#include "control/ledger.hpp"
-
 namespace echelon {
 namespace {
 
@@ -11,44 +9,18 @@ constexpr std::size_t kMostQuotes = 8;
 
 }  // namespace
 
-/// The planning of one job.
-struct Planner::Round {
-  const JobEstimate& job;
-  Seconds now;
-  Ledger ledger;
-  DecisionSink* decisions;
-
-  // Ranks are unrelated to ids, so in a large job each task would wait for memory several times.
-  // These loops let the waits of many tasks overlap.
-  void prefetch(std::span<const TaskId> tasks) const {
-    for (const TaskId task : tasks) {
-      job.work.prefetch(task);
-      ledger.prefetch(task);
-      __builtin_prefetch(job.graph.parents(task).data());
-    }
-    for (const TaskId task : tasks) {
-      for (const Neighbour& parent : job.graph.parents(task)) {
-        ledger.prefetch(parent.task);
-      }
-    }
-  }
-
-  void tell(const Decision& decision) const {
-    if (decisions != nullptr) {
-      decisions->decided(decision);
-    }
-  }
-};
-
-Planner::Planner(const Roster& roster, Mode mode, Speed nominal_speed,
-                 std::unique_ptr<Scheduler> scheduler)
+Planner::Planner(const Roster& roster, Mode mode, Speed nominal_speed, MakeScheduler make_scheduler,
+                 std::uint64_t seed)
     : roster_(roster),
       platform_(roster.platform()),
       mode_(mode),
       nominal_speed_(nominal_speed),
       hierarchy_(std::in_place, roster, mode, nominal_speed),
-      scheduler_(std::move(scheduler)),
+      make_scheduler_(std::move(make_scheduler)),
       quotes_(platform_.nodes.size()) {
+  for (const NodeId node : platform_.nodes.ids()) {
+    views_.add({node, seed});
+  }
   const Node& master = platform_.nodes[kMaster];
   burden_.targets = mode == Mode::kFlat ? master.slots.size() : master.children.size();
   burden_.state_bytes = hierarchy_->master_state_bytes();
@@ -59,7 +31,9 @@ void Planner::start_over() {
   burden_ = master_burden();
   ++burden_.messages_in;
   hierarchy_.emplace(roster_, mode_, nominal_speed_);
-  mean_costs_.reset();
+  for (const NodeId node : views_.ids()) {
+    views_[node].forget_means();
+  }
 }
 
 void Planner::hold(SlotId slot, Flops work, Seconds now) {
@@ -84,82 +58,110 @@ void Planner::hold(SlotId slot, Flops work, Seconds now) {
 }
 
 std::vector<Placement> Planner::plan(const JobEstimate& job, Seconds now, DecisionSink* decisions,
-                                     std::span<const Settled> settled) {
+                                     std::span<const Settled> settled,
+                                     const WorkOnHost& work_on_host) {
   std::vector<Placement> placements;
   if (roster_.cores(kMaster) == 0) {
     return placements;
   }
-  if (!mean_costs_) {
-    mean_costs_ = hierarchy_->targets(kMaster).mean_costs();
-  }
-  Round round{job, now, Ledger(job, roster_, *hierarchy_), decisions};
+  Round round{job,      work_on_host, now, roster_, *hierarchy_, Ledger(job, roster_, *hierarchy_),
+              decisions};
   for (const Settled& task : settled) {
     round.ledger.settle(task.task, task.slot, task.finish);
   }
-  const bool is_new = index(job.id) >= jobs_planned_;
+  placements.reserve(job.graph.task_count() - settled.size());
+  if (std::vector<TaskId> order = view(round, kMaster).scheduler().order(); order.empty()) {
+    place_step_by_step(round, placements);
+  } else {
+    if (!settled.empty()) {
+      std::erase_if(order, [&](TaskId task) { return round.ledger.is_placed(task); });
+    }
+    place_in_order(round, order, placements);
+  }
   jobs_planned_ = std::max(jobs_planned_, index(job.id) + 1);
-
-  std::vector<TaskId> order = scheduler_->order(job, *mean_costs_);
-  if (!settled.empty()) {
-    std::erase_if(order, [&](TaskId task) { return round.ledger.is_placed(task); });
+  for (const NodeId level : joined_) {
+    views_[level].leave();
   }
-  placements.reserve(order.size());
-  bool are_all_placed = true;
-  for (std::size_t position = 0; position < order.size(); ++position) {
-    if (position % kPrefetchedTasks == 0) {
-      round.prefetch(
-          std::span(order).subspan(position, std::min(kPrefetchedTasks, order.size() - position)));
-    }
-    const TaskId task = order[position];
-    if ((are_all_placed || round.ledger.are_parents_placed(task)) &&
-        quote(round, task, kMaster, kNever) != kNever) {
-      assign(round, task, placements);
-      planned_finish_ =
-          std::max(planned_finish_, is_new ? round.ledger.finish(task, kMaster) : Seconds());
-    } else {
-      are_all_placed = false;
-    }
-  }
+  joined_.clear();
   return placements;
 }
 
-Request Planner::request_at(Round& round, TaskId task, NodeId level) {
-  std::vector<Input>& inputs = quotes_[level].inputs;
-  inputs.clear();
-  if (hierarchy_->plans_times_at(level)) {
-    round.ledger.add_inputs(task, level, inputs);
+LevelView& Planner::view(Round& round, NodeId level) {
+  if (!views_[level].has_joined()) {
+    joined_.push_back(level);
+    views_[level].join(round, make_scheduler_);
   }
-  Request request{round.now, round.job.work[task], inputs, round.job.durations(task)};
-  if (const std::uint32_t width = round.job.width(task); hierarchy_->counts_cores(level)) {
-    request.width = width;
-    request.clusters = hierarchy_->clusters(level);
-  } else {
-    request.work = request.work * width;
+  return views_[level];
+}
+
+void Planner::place_in_order(Round& round, std::span<const TaskId> order,
+                             std::vector<Placement>& placements) {
+  bool are_all_placed = true;
+  for (std::size_t position = 0; position < order.size(); ++position) {
+    if (position % kPrefetchedTasks == 0) {
+      round.prefetch(order.subspan(position, std::min(kPrefetchedTasks, order.size() - position)));
+    }
+    const TaskId task = order[position];
+    if (!(are_all_placed || round.ledger.are_parents_placed(task)) ||
+        !place(round, task, placements)) {
+      are_all_placed = false;
+    }
   }
-  return request;
+}
+
+void Planner::place_step_by_step(Round& round, std::vector<Placement>& placements) {
+  LevelView& master = view(round, kMaster);
+  for (Frontier frontier(master); !frontier.ready().empty();) {
+    if (const TaskId task = master.scheduler().pick(frontier); place(round, task, placements)) {
+      frontier.place(task);
+    } else {
+      frontier.drop(task);
+    }
+  }
+}
+
+bool Planner::place(Round& round, TaskId task, std::vector<Placement>& placements) {
+  if (quote(round, task, kMaster, kNever) == kNever) {
+    return false;
+  }
+  assign(round, task, placements);
+  if (index(round.job.id) >= jobs_planned_) {
+    planned_finish_ = std::max(planned_finish_, round.ledger.finish(task, kMaster));
+  }
+  return true;
 }
 
 // Where submasters report back, an offer is only a bound. The level asks them in the order of their
-// bounds, until no other could beat the best answer. Elsewhere it asks again only after a refusal.
+// bounds, until no other could beat the best answer. Elsewhere, and after a scheduler's own choice,
+// it asks again only after a refusal.
 Seconds Planner::quote(Round& round, TaskId task, NodeId level, Seconds to_beat) {
   Quote& quote = quotes_[level];
   Targets& targets = hierarchy_->targets(level);
-  Request& request = quote.request = request_at(round, task, level);
+  LevelView& here = view(round, level);
+  quote.choice.reset();
+  if (round.job.width(task) == 1) {
+    quote.choice = here.scheduler().choose(task);
+  }
+  Request& request = quote.request = here.request(task);
   request.to_beat = to_beat;
+  const auto select = [&] {
+    return quote.choice ? targets.offer_on(*quote.choice, request)
+                        : targets.earliest_finish(request);
+  };
   if (hierarchy_->places_on_slots(level)) {
-    quote.offer = scheduler_->select(request, targets);
+    quote.offer = select();
     return quote.offer.finish < to_beat ? quote.offer.finish : kNever;
   }
 
   quote.asked.clear();
   Seconds best = kNever;
   for (std::size_t answers = 0; answers < kMostQuotes;) {
-    const Offer offer = scheduler_->select(request, targets);
+    const Offer offer = select();
     if (offer.finish >= request.to_beat) {
       break;
     }
     const NodeId submaster = hierarchy_->submaster(level, offer.target);
-    round.tell({round.job.id, task, level, submaster, {}, offer.finish, request.to_beat});
+    here.tell(task, request, offer, !quote.choice);
     const bool is_refused = roster_.widest(submaster) < round.job.width(task);
     refusals_ += is_refused ? 1U : 0U;
     answers += is_refused ? 0U : 1U;
@@ -176,6 +178,10 @@ Seconds Planner::quote(Round& round, TaskId task, NodeId level, Seconds to_beat)
         break;
       }
     }
+    if (quote.choice && !is_refused) {
+      break;
+    }
+    quote.choice.reset();
     quote.asked.push_back(offer.target);
     request.asked = quote.asked;
   }
@@ -187,6 +193,7 @@ void Planner::assign(Round& round, TaskId task, std::vector<Placement>& placemen
   for (; !hierarchy_->places_on_slots(level);
        level = hierarchy_->submaster(level, quotes_[level].offer.target)) {
     hierarchy_->targets(level).commit(quotes_[level].request, quotes_[level].offer);
+    views_[level].count_task();
     round.ledger.expect(task, level, quotes_[level].offer.finish);
   }
   const Quote& quote = quotes_[level];
@@ -197,14 +204,10 @@ void Planner::assign(Round& round, TaskId task, std::vector<Placement>& placemen
     round.ledger.expect(task, level, quote.offer.finish);
   }
   round.ledger.locate(task, first);
-  round.tell({round.job.id,
-              task,
-              level,
-              {},
-              first,
-              is_timed ? std::optional(quote.offer.finish) : std::nullopt});
+  views_[level].tell(task, quote.request, quote.offer, !quote.choice);
   burden_.messages_out += level == kMaster ? 1U : 0U;
 
+  views_[level].count_task();
   for (const Offer& offer : quote.request.width > 1 ? targets.crew() : std::span(&quote.offer, 1)) {
     targets.commit(quote.request, offer);
     placements.push_back({task, hierarchy_->slot(level, offer.target),

@@ -1,8 +1,6 @@
 #pragma once
 
-#include "control/decision.hpp"
-#include "control/hierarchy.hpp"
-#include "policy/scheduler.hpp"
+#include "control/level_view.hpp"
 
 namespace echelon {
 
@@ -27,13 +25,15 @@ struct Settled {
 /// hierarchy one by one.
 class Planner {
  public:
-  Planner(const Roster& roster, Mode mode, Speed nominal_speed,
-          std::unique_ptr<Scheduler> scheduler);
+  Planner(const Roster& roster, Mode mode, Speed nominal_speed, MakeScheduler make_scheduler,
+          std::uint64_t seed = 1);
 
   /// Returns the tasks in the order in which they were placed. It leaves out the settled ones,
   /// those that no cluster can hold at present, and their descendants. `decisions` may be null.
+  /// Throws SchedulerError.
   std::vector<Placement> plan(const JobEstimate& job, Seconds now, DecisionSink* decisions,
-                              std::span<const Settled> settled = {});
+                              std::span<const Settled> settled = {},
+                              const WorkOnHost& work_on_host = {});
 
   /// Drops all commitments, and takes the roster as it is now.
   void start_over();
@@ -54,17 +54,20 @@ class Planner {
   std::uint64_t refusals() const { return refusals_; }
 
  private:
-  struct Round;
-
   /// A level's latest offer for the task in hand.
   struct Quote {
     Request request;
     Offer offer;
-    std::vector<Input> inputs;
+    std::optional<TargetId> choice;  ///< The scheduler's own, in place of the earliest finish.
     std::vector<TargetId> asked;
   };
 
-  Request request_at(Round& round, TaskId task, NodeId level);
+  LevelView& view(Round& round, NodeId level);
+  /// Returns whether some cluster can hold the task.
+  bool place(Round& round, TaskId task, std::vector<Placement>& placements);
+  void place_in_order(Round& round, std::span<const TaskId> order,
+                      std::vector<Placement>& placements);
+  void place_step_by_step(Round& round, std::vector<Placement>& placements);
   /// Returns the finish, or kNever if the level cannot beat `to_beat`. It commits nothing.
   Seconds quote(Round& round, TaskId task, NodeId level, Seconds to_beat);
   void assign(Round& round, TaskId task, std::vector<Placement>& placements);
@@ -74,8 +77,9 @@ class Planner {
   Mode mode_;
   Speed nominal_speed_;
   std::optional<Hierarchy> hierarchy_;
-  std::unique_ptr<Scheduler> scheduler_;
-  std::optional<MeanCosts> mean_costs_;
+  MakeScheduler make_scheduler_;
+  IdVector<NodeId, LevelView> views_;
+  std::vector<NodeId> joined_;  ///< The levels that the present round has reached.
   IdVector<NodeId, Quote> quotes_;
   Seconds planned_finish_;
   std::size_t jobs_planned_ = 0;

@@ -41,6 +41,33 @@ void Routing::describe(NodeId submaster) {
       knows_counts(shop_.mode) ? std::optional(roster.cores(submaster)) : std::nullopt);
 }
 
+void Routing::tell_choice(NodeId level, const WaitingTask& task, TargetId chosen) const {
+  const Seconds now = shop_.world.now();
+  const Router& router = routers_[level];
+  const std::vector<NodeId>& submasters = shop_.platform.nodes[level].children;
+  std::vector<Candidate> candidates;
+  for (const TargetId target :
+       IdRange(TargetId{},
+               shop_.decisions->wants_reasons(task.job, task.task) ? submasters.size() : 0)) {
+    const TargetFacts facts = router.facts(target);
+    candidates.push_back({{submasters[index(target)], {}},
+                          facts.speed,
+                          facts.cores,
+                          now,
+                          router.expected_finish(target, task, now)});
+  }
+  shop_.decisions->decided({task.job,
+                            task.task,
+                            level,
+                            submasters[index(chosen)],
+                            {},
+                            router.expected_finish(chosen, task, now),
+                            kNever,
+                            Decision::Rule::kQueue,
+                            now,
+                            candidates});
+}
+
 void Routing::pass_on(NodeId level, const WaitingTask& task) {
   const bool fits = shop_.roster.widest(level) >= task.width;
   if (fits && (shop_.mode == Mode::kFlat || shop_.platform.nodes[level].is_cluster())) {
@@ -55,7 +82,7 @@ void Routing::pass_on(NodeId level, const WaitingTask& task) {
     }
     const NodeId submaster = shop_.platform.nodes[level].children[index(*target)];
     if (shop_.decisions != nullptr) {
-      shop_.decisions->decided({task.job, task.task, level, submaster, {}, {}});
+      tell_choice(level, task, *target);
     }
     burden_.messages_out += level == kMaster ? 1U : 0U;
     const Seconds arrival = shop_.agenda.service().dispatch(level, shop_.world.now());

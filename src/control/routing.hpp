@@ -35,6 +35,7 @@ class Routing {
   void find_surpluses(NodeId level, Flops to_keep,
                       std::vector<std::pair<NodeId, Flops>>& found) const;
   void describe(NodeId submaster);
+  void tell_choice(NodeId level, const WaitingTask& task, TargetId chosen) const;
   void pass_on(NodeId level, const WaitingTask& task);
   template <class Tell>
   void tell_above(NodeId level, const Tell& tell);

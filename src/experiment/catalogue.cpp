@@ -2,6 +2,7 @@
 
 #include "control/mode.hpp"
 #include "experiment/rule_specs.hpp"
+#include "experiment/schedulers.hpp"
 #include "sim/cluster_spec.hpp"
 #include "sim/dynamics.hpp"
 #include "sim/transfer_model.hpp"
@@ -28,11 +29,11 @@ std::vector<SpecSchema> listed(std::span<const SpecSchema> schemas) {
 
 }  // namespace
 
-std::vector<CatalogueSection> catalogue() {
+std::vector<CatalogueSection> catalogue(const Scenario& scenario) {
   std::vector<SpecSchema> workloads = listed(mix_schemas());
   workloads.insert(workloads.begin(), arrivals_schema());
   return {{"modes", "Modes (--mode, --modes)", without_parameters(kModes)},
-          {"schedulers", "Schedulers (--scheduler)", listed(scheduler_schemas())},
+          {"schedulers", "Schedulers (--scheduler)", scheduler_schemas(scenario)},
           {"transfers", "Transfer models (--transfer)", without_parameters(kTransfers)},
           {"workflows",
            "Workflow generators (--workflow NAME:KEY=VALUE,...)",

@@ -3,6 +3,7 @@
 #include <string>
 #include <vector>
 
+#include "echelon/experiment/scenario.hpp"
 #include "io/spec.hpp"
 
 namespace echelon {
@@ -14,8 +15,8 @@ struct CatalogueSection {
   std::vector<SpecSchema> entries;
 };
 
-/// Everything that a scenario can name.
-std::vector<CatalogueSection> catalogue();
+/// Everything that a scenario can name, with the schedulers of this one's plugin.
+std::vector<CatalogueSection> catalogue(const Scenario& scenario = {});
 
 std::string to_json(const std::vector<CatalogueSection>& sections);
 

@@ -66,10 +66,6 @@ constexpr std::array kFigures{
     of_jobs<&JobMetrics::final_backlog>("final_backlog"),
 };
 
-Estimate estimate_of(const std::vector<double>& values) {
-  return {mean(values), half_width_95(values)};
-}
-
 }  // namespace
 
 std::span<const Figure> figures() {
@@ -78,6 +74,10 @@ std::span<const Figure> figures() {
 
 const Figure& figure(std::string_view name) {
   return find_named(kFigures, "figure", name);
+}
+
+Estimate estimate(const std::vector<double>& values) {
+  return {mean(values), half_width_95(values)};
 }
 
 std::optional<Estimate> estimate(std::span<const Metrics> runs, const Figure& figure) {
@@ -89,7 +89,7 @@ std::optional<Estimate> estimate(std::span<const Metrics> runs, const Figure& fi
     }
     values.push_back(*value);
   }
-  return estimate_of(values);
+  return estimate(values);
 }
 
 std::optional<Estimate> overhead_percent(const Comparison& comparison, const ModeResult& mode,
@@ -107,7 +107,7 @@ std::optional<Estimate> overhead_percent(const Comparison& comparison, const Mod
     }
     overheads.push_back(100 * (*value - baseline) / baseline);
   }
-  return estimate_of(overheads);
+  return estimate(overheads);
 }
 
 }  // namespace echelon

@@ -18,6 +18,7 @@ struct Figure {
 std::span<const Figure> figures();
 const Figure& figure(std::string_view name);
 
+Estimate estimate(const std::vector<double>& values);
 /// The mean over replications; nothing if the figure does not apply.
 std::optional<Estimate> estimate(std::span<const Metrics> runs, const Figure& figure);
 

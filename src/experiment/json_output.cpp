@@ -4,6 +4,7 @@
 #include "experiment/catalogue.hpp"
 #include "experiment/figures.hpp"
 #include "experiment/json_document.hpp"
+#include "experiment/ranking.hpp"
 #include "experiment/scenario_keys.hpp"
 
 namespace echelon {
@@ -106,6 +107,23 @@ std::string to_json(const Comparison& comparison) {
   }
   json["scenario"] = scenario_json(comparison.scenario);
   return document(json, comparison.warnings);
+}
+
+std::string to_json(const Ranking& ranking) {
+  Json json{{"ranked_by", ranking.ranked_by}};
+  for (const Ranking::Entry& entry : ranking.entries) {
+    Json& own = json["schedulers"][entry.scheduler];
+    own = {{"rank", entry.rank}, {"ci95", or_null(entry.figure.ci95)}};
+    add_overhead(own, "over_best", entry.over_best_percent);
+    add_overhead(own, "over_lower_bound", entry.over_lower_bound_percent);
+    own["speedup"] = entry.speedup ? Json(entry.speedup->mean) : Json();
+    add_means(own, entry.runs);
+    for (const Metrics& run : entry.runs) {
+      own["makespans"].push_back(run.makespan);
+    }
+  }
+  json["scenario"] = scenario_json(ranking.scenario);
+  return document(json, ranking.warnings);
 }
 
 std::string to_json(const std::vector<CatalogueSection>& sections) {

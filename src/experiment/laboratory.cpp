@@ -99,7 +99,15 @@ Metrics Laboratory::simulate(const Variant& variant, const Recorders& recorders)
   DecisionSink* const logged = narrator.is_wanted() ? &narrator : nullptr;
   Coordinator coordinator(platform, testbed_.network(), variant.mode.mode, rules, *source, world,
                           sinks, recorders.decisions != nullptr ? recorders.decisions : logged);
-  world.run(coordinator);
+  try {
+    world.run(coordinator);
+  } catch (const SchedulerError& error) {
+    const Job& job = coordinator.jobs()[error.job()].job;
+    throw InputError(fmt::format(
+        "the scheduler {} fails at {}: {}", in_quotes(rules.scheduler.name),
+        error.task() ? task_name(job, *error.task()) : fmt::format("job {}", index(job.id) + 1),
+        printable(error.what())));
+  }
 
   if (const std::string why = why_unfinished(coordinator, meter, settings_.rules); !why.empty()) {
     throw std::runtime_error(fmt::format("{}: the run cannot finish, and stops at {:.6g} s{}",

@@ -74,6 +74,7 @@ Metrics metrics_of(const Meter& meter, const ControlFigures& control, const Plat
     metrics.lower_bound = bound->value();
   }
   metrics.tasks = tally.tasks;
+  metrics.serial_time = meter.serial_time().value();
   metrics.utilization = utilization_of(meter.all(), meter, platform.slot_count());
 
   const MasterBurden& burden = control.dispatch.burden;

@@ -3,29 +3,10 @@
 #include <array>
 
 #include "experiment/scenario_keys.hpp"
-#include "policy/heft.hpp"
+#include "experiment/schedulers.hpp"
 
 namespace echelon {
 namespace {
-
-constexpr std::size_t kMostPerHost = 1'000'000;
-
-constexpr auto kConservativeParameters = std::to_array<SpecParameter>(
-    {{"depth", "500", "waiting tasks that get a reservation; those behind them cannot start"}});
-constexpr auto kPullParameters = std::to_array<SpecParameter>(
-    {{"map_slots", "", "maps at once on a host (default: its cores)"},
-     {"reduce_slots", "", "reduces at once on a host (default: half its cores, rounded up)"},
-     {"slow_start", "0.05", "share of a job's maps after which its reduces start to copy"}});
-constexpr auto kSchedulerSchemas = std::to_array<SpecSchema>(
-    {{"heft",
-      "by upward rank, each task where it finishes first (Topcuoglu, Hariri and Wu, 2002)",
-      {}},
-     {"fcfs", "first come, first served", {}},
-     {"easy", "backfills if that does not delay the first task that waits (Lifka, 1995)", {}},
-     {"conservative", "backfills if that delays no task that waits (Mu'alem and Feitelson, 2001)",
-      kConservativeParameters},
-     {"pull", "hands the next ready task to a free slot; maps and reduces go at heartbeats",
-      kPullParameters}});
 
 constexpr SpecParameter kAfterTaskAge{"after", "60", "seconds that a task must have run"};
 constexpr auto kHadoopParameters = std::to_array<SpecParameter>(
@@ -90,26 +71,6 @@ NamedSpec parse_named(std::string_view text, std::span<const SpecSchema> schemas
   return {schema.name, Spec(text, schema)};
 }
 
-SchedulerChoice scheduler_of(std::string_view text) {
-  const auto [name, spec] = parse_named(text, kSchedulerSchemas, "scheduler");
-  if (name == "heft") {
-    return {make_heft, {}};
-  }
-  if (const std::optional<std::size_t> depth = reservation_depth(text)) {
-    return {{}, [depth] { return make_conservative(*depth); }};
-  }
-  if (name == "pull") {
-    const auto slots = [&given = spec](std::string_view key) {
-      return given.has(key) ? std::optional(given[key].count(1, kMostPerHost)) : std::nullopt;
-    };
-    return {
-        {},
-        [settings = PullSettings{slots("map_slots"), slots("reduce_slots"),
-                                 spec["slow_start"].number(0, 1)}] { return make_pull(settings); }};
-  }
-  return {{}, name == "fcfs" ? make_fcfs : make_easy};
-}
-
 Speculation::MakeSpeculator speculator_of(std::string_view text) {
   const auto [name, spec] = parse_named(text, kSpeculatorSchemas, "speculation policy");
   const auto share = [&given = spec](std::string_view key) { return given[key].number(0, 1); };
@@ -160,9 +121,6 @@ Refresh refresh_of(const std::string& text) {
 
 }  // namespace
 
-std::span<const SpecSchema> scheduler_schemas() {
-  return kSchedulerSchemas;
-}
 std::span<const SpecSchema> speculator_schemas() {
   return kSpeculatorSchemas;
 }
@@ -176,14 +134,11 @@ const SpecSchema& recovery_schema() {
   return kRecoverySchema;
 }
 
-std::optional<std::size_t> reservation_depth(std::string_view scheduler) {
-  const auto [name, spec] = parse_named(scheduler, kSchedulerSchemas, "scheduler");
-  return name == "conservative" ? std::optional(spec["depth"].count(1, 1'000'000'000))
-                                : std::nullopt;
-}
-
 Rules rules_of(const Scenario& scenario, Speed nominal_speed) {
-  Rules rules{concerning(scenario, "scheduler", [&] { return scheduler_of(scenario.scheduler); }),
+  // A fault of the plugin must not be laid at the door of --scheduler.
+  scheduler_schemas(scenario);
+  Rules rules{concerning(scenario, "scheduler",
+                         [&] { return scheduler_named(scenario.scheduler, scenario); }),
               nominal_speed};
   rules.speculator =
       concerning(scenario, "speculation", [&] { return speculator_of(scenario.speculation); });

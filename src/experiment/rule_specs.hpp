@@ -7,14 +7,11 @@
 namespace echelon {
 
 // What the flags for the control side can name.
-std::span<const SpecSchema> scheduler_schemas();
+
 std::span<const SpecSchema> speculator_schemas();
 std::span<const SpecSchema> information_schemas();
 const SpecSchema& refresh_schema();
 const SpecSchema& recovery_schema();
-
-/// How many waiting tasks get a reservation, if the scheduler bounds that. Throws InputError.
-std::optional<std::size_t> reservation_depth(std::string_view scheduler);
 
 /// The scenario's scheduler must be filled in. Throws InputError.
 Rules rules_of(const Scenario& scenario, Speed nominal_speed);

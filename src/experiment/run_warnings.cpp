@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "experiment/rule_specs.hpp"
+#include "experiment/schedulers.hpp"
 
 namespace echelon {
 

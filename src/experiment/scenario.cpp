@@ -59,8 +59,8 @@ constexpr auto kKeys = std::to_array<ScenarioKey>({
     {"modes", "MODE,...", "The modes to compare (default: flat,hierarchical,no-slave-info)",
      nullptr, false, set_modes},
     {"scheduler", "NAME",
-     "heft, fcfs, easy, conservative or pull (default: heft; easy for rigid jobs, pull for "
-     "MapReduce)",
+     "heft (default), cpop, peft, min-min and more; easy for rigid jobs, pull for MapReduce; see "
+     "'echelon list'",
      &Scenario::scheduler},
     {"plugin", "FILE.so", "Load schedulers of your own", &Scenario::plugin, true},
     {"transfer", "MODEL", "fixed:SECONDS, routes (default), contention or contention:flows=N",

@@ -7,6 +7,7 @@
 #include "experiment/log_view.hpp"
 #include "experiment/rule_specs.hpp"
 #include "experiment/scenario_keys.hpp"
+#include "experiment/schedulers.hpp"
 #include "ldap/access.hpp"
 #include "workload/job_mixes.hpp"
 
@@ -15,8 +16,7 @@ namespace {
 
 Scenario with_defaults(Scenario scenario) {
   if (scenario.scheduler.empty()) {
-    const char* for_workflow = spec_name(scenario.workflow) == "mapreduce" ? "pull" : "heft";
-    scenario.scheduler = scenario.workload.empty() ? for_workflow : "easy";
+    scenario.scheduler = default_scheduler(scenario);
   }
   return scenario;
 }
@@ -105,7 +105,7 @@ Settings::Settings(Scenario given)
 bool Settings::is_random() const {
   const std::optional<JobMix> mix = JobMix::parse(scenario.workload, 1);
   return arrivals || generator || spec_name(scenario.workflow) || (mix && mix->is_shuffled()) ||
-         dynamics.is_random();
+         dynamics.is_random() || rules.scheduler.is_random;
 }
 
 }  // namespace echelon

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/instants.hpp"
+
 namespace echelon {
 namespace {
 
@@ -38,9 +40,8 @@ void Directory::take_load_rounds(NodeId level, Seconds until) {
     count_messages(targets(level));
     server.free_at = std::max(server.free_at, server.next_round) + round_time(level);
     server.rounds.push_back({server.next_round, server.free_at + costs().delay});
-    server.next_round =
-        std::max({server.next_round + costs().period, server.free_at,
-                  Seconds(std::nextafter(server.next_round.value(), kNever.value()))});
+    server.next_round = std::max(
+        {server.next_round + costs().period, server.free_at, next_instant(server.next_round)});
   }
   while (server.rounds.size() > 1 && server.rounds[1].visible <= until) {
     server.rounds.pop_front();

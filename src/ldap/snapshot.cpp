@@ -50,14 +50,12 @@ void SnapshotTaker::attempt_ended(const Job& job, const Attempt& attempt) {
   if (phase != Phase::kRunning) {
     return;
   }
-  for (const IdRange<SlotId>& slots : attempt.slots) {
-    for (const SlotId slot : slots) {
-      const HostId host = platform_.host_of_slot[slot];
-      ++snapshot_.busy_cores[host];
-      ++state.busy_cores;
-      state.hosts.insert(host);
-    }
-  }
+  for_each_slot(attempt.slots, [&](SlotId slot) {
+    const HostId host = platform_.host_of_slot[slot];
+    ++snapshot_.busy_cores[host];
+    ++state.busy_cores;
+    state.hosts.insert(host);
+  });
 }
 
 void SnapshotTaker::job_ended(const Job& job) {

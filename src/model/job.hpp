@@ -22,6 +22,12 @@ struct Job {
                            : workflow->runtimes[task] * reference_speed;
   }
   Flops estimate(TaskId task) const { return workflow->estimate(task) * reference_speed; }
+  /// It is as far off on each host as on the mean one.
+  Flops estimate(TaskId task, HostId host) const {
+    const Seconds runtime = workflow->runtimes[task];
+    return runtime == Seconds() ? estimate(task)
+                                : work(task, host) * (workflow->estimate(task) / runtime);
+  }
 };
 
 /// Yields jobs lazily, in order of arrival, with ids that count from zero.

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <array>
+#include <string_view>
 #include <vector>
 
 #include "model/job.hpp"
@@ -8,7 +10,20 @@ namespace echelon {
 
 enum class Outcome : std::uint8_t { kDone, kKilled, kFailed };
 
+constexpr std::string_view name_of(Outcome outcome) {
+  return std::to_array<std::string_view>({"done", "killed", "failed"}).at(index(outcome));
+}
+
 using SlotRanges = std::vector<IdRange<SlotId>>;
+
+template <class Visit>
+void for_each_slot(const SlotRanges& ranges, const Visit& visit) {
+  for (const IdRange<SlotId> range : ranges) {
+    for (const SlotId slot : range) {
+      visit(slot);
+    }
+  }
+}
 
 /// Appends a slot, to the last range if it follows on.
 inline void append(SlotRanges& ranges, SlotId slot) {

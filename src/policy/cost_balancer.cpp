@@ -31,6 +31,15 @@ Offer CostBalancer::earliest_finish(const Request& request) {
     return least_loaded_crew(request);
   }
 
+  if (!request.durations.empty() || !request.asked.empty()) {
+    Offer best;
+    for (const TargetId target : ids()) {
+      const Offer own = offer_on(target, request);
+      best = own.finish < best.finish && !request.was_asked(target) ? own : best;
+    }
+    return best;
+  }
+
   for (const TargetId target : stale_) {
     Slot& slot = slots_[index(target)];
     slot.is_stale = false;
@@ -55,7 +64,8 @@ Offer CostBalancer::least_loaded_crew(const Request& request) {
 
 void CostBalancer::commit(const Request& request, const Offer& offer) {
   Slot& slot = slots_[index(offer.target)];
-  slot.work += request.work;
+  slot.work += request.durations.empty() ? request.work
+                                         : request.durations[index(offer.target)] * slot.speed;
   ++slot.tasks;
   tree_.update(index(offer.target), slot.outlook());
 }
@@ -72,7 +82,9 @@ void CostBalancer::complete(TargetId target, Flops work) {
 Offer CostBalancer::offer(std::size_t leaf, const Request& request, Seconds /*ready*/) {
   const Slot& slot = slots_[leaf];
   const Seconds load = slot.work / slot.speed;
-  return {to_id<TargetId>(leaf), load, load + request.work / slot.speed, load};
+  const Seconds duration =
+      request.durations.empty() ? request.work / slot.speed : request.durations[leaf];
+  return {to_id<TargetId>(leaf), load, load + duration, load};
 }
 
 SearchTree::Found CostBalancer::offer_at_holder(const Input& /*last*/, TargetId holder,

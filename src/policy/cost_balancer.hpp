@@ -12,6 +12,10 @@ class CostBalancer final : public Targets, private SearchTree::Leaves {
   CostBalancer(std::span<const Processor> processors, const SiteRoutes& routes,
                std::pmr::memory_resource* memory);
 
+  IdRange<TargetId> ids() const override { return {TargetId{}, slots_.size()}; }
+  TargetFacts facts(TargetId target) const override {
+    return {slots_[index(target)].speed, 1, {}, target};
+  }
   MeanCosts mean_costs() const override;
   Offer earliest_finish(const Request& request) override;
   Offer offer_on(TargetId target, const Request& request) override {

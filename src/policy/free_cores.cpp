@@ -3,11 +3,12 @@
 #include <algorithm>
 #include <cmath>
 
+#include "model/instants.hpp"
+
 namespace echelon {
 
 Seconds FreeCores::end_of(Seconds start, Seconds duration) {
-  return start + duration > start ? start + duration
-                                  : Seconds(std::nextafter(start.value(), kNever.value()));
+  return start + duration > start ? start + duration : next_instant(start);
 }
 
 std::size_t FreeCores::cut_at(Seconds time) {

@@ -1,8 +1,6 @@
 #pragma once
 
 #include <optional>
-#include <span>
-#include <vector>
 
 #include "model/task_graph.hpp"
 
@@ -12,8 +10,6 @@ namespace echelon {
 struct JobEstimate {
   TaskGraph graph;
   IdVector<TaskId, Flops> work;
-  /// Optional, for a single level of slots: each task's time on each, as textbooks give it.
-  IdVector<TaskId, std::vector<Seconds>> table;
 
   JobId id{};
   IdVector<TaskId, std::uint32_t> widths = {};  ///< Empty if every task takes one core.
@@ -21,9 +17,7 @@ struct JobEstimate {
   std::optional<TaskId> barrier = {};
 
   std::uint32_t width(TaskId task) const { return widths.size() == 0 ? 1 : widths[task]; }
-  std::span<const Seconds> durations(TaskId task) const {
-    return table.size() == 0 ? std::span<const Seconds>() : table[task];
-  }
+  bool is_past_barrier(TaskId task) const { return barrier && task >= *barrier; }
 };
 
 }  // namespace echelon

@@ -19,6 +19,18 @@ class Router {
   std::optional<TargetId> choose(const WaitingTask& task, Seconds now,
                                  std::span<const TargetId> passed_over);
 
+  /// What choose() goes by.
+  Seconds expected_finish(TargetId target, const WaitingTask& task, Seconds now) const {
+    return now + targets_[target].time_to_finish(task, now);
+  }
+  TargetFacts facts(TargetId target) const {
+    const std::size_t cores = targets_[target].cores.value_or(1);
+    return {cores == 0 ? Speed() : targets_[target].speed / static_cast<double>(cores),
+            cores,
+            {},
+            target};
+  }
+
   void sent(TargetId target, const WaitingTask& task);
   /// Where submasters tell of starts, the work done since no longer counts as waiting.
   void started(TargetId target, const WaitingTask& task, Seconds time);

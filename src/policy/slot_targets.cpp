@@ -53,7 +53,7 @@ MeanCosts SlotTargets::mean_costs() const {
   return means.build(tree_.routes());
 }
 
-Offer SlotTargets::earliest_finish(const Request& request) {
+void SlotTargets::prepare_for(const Request& request) {
   timelines_.forget_before(request.now);
   const bool may_take_no_time = request.work == Flops() || !request.durations.empty();
   if (may_take_no_time && timelines_.open_seams()) {
@@ -61,6 +61,10 @@ Offer SlotTargets::earliest_finish(const Request& request) {
       tree_.update(pool, timelines_.outlook(pool));
     }
   }
+}
+
+Offer SlotTargets::earliest_finish(const Request& request) {
+  prepare_for(request);
   crew_.clear();
   if (request.width > 1) {
     return find_crew(request);
@@ -70,8 +74,11 @@ Offer SlotTargets::earliest_finish(const Request& request) {
 }
 
 Offer SlotTargets::offer_on(TargetId target, const Request& request) {
-  return timelines_.best_on_slot(
-      target, request.now, request.work / timelines_.speed(timelines_.pool_of(target)), kNever);
+  prepare_for(request);
+  const Seconds duration = request.durations.empty()
+                               ? request.work / timelines_.speed(timelines_.pool_of(target))
+                               : request.durations[index(target)];
+  return timelines_.best_on_slot(target, ready_on(target, request), duration, kNever);
 }
 
 // Which host will lead the crew is not known yet, so the inputs must be able to reach any.
@@ -132,15 +139,12 @@ Seconds SlotTargets::ready_on(TargetId slot, const Request& request) const {
       [&](const Input& input) { return input.holder && cores.contains(*input.holder); });
 }
 
-// With a table no two slots are alike, and pools cannot leave out a slot that was asked.
+// With a cost matrix no two slots are alike, and pools cannot leave out a slot that was asked.
 Offer SlotTargets::scan(const Request& request) {
   Offer best;
   for (const TargetId slot : IdRange(TargetId{}, timelines_.slot_count())) {
     ++gaps_examined_;
-    const Seconds duration = request.durations.empty()
-                                 ? request.work / timelines_.speed(timelines_.pool_of(slot))
-                                 : request.durations[index(slot)];
-    const Offer offer = timelines_.best_on_slot(slot, ready_on(slot, request), duration, kNever);
+    const Offer offer = offer_on(slot, request);
     best = offer.finish < best.finish && !request.was_asked(slot) ? offer : best;
   }
   return best;

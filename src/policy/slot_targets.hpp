@@ -18,6 +18,11 @@ class SlotTargets final : public Targets, private SearchTree::Leaves {
   SlotTargets(std::span<const Processor> processors, const SiteRoutes& routes,
               std::pmr::memory_resource* memory);
 
+  IdRange<TargetId> ids() const override { return {TargetId{}, timelines_.slot_count()}; }
+  TargetFacts facts(TargetId target) const override {
+    const Timelines::PoolId pool = timelines_.pool_of(target);
+    return {timelines_.speed(pool), 1, site_of_pool_[pool], siblings_[index(target)].front()};
+  }
   MeanCosts mean_costs() const override;
   Offer earliest_finish(const Request& request) override;
   Offer offer_on(TargetId target, const Request& request) override;
@@ -32,6 +37,7 @@ class SlotTargets final : public Targets, private SearchTree::Leaves {
   SearchTree::Found offer_at_holder(const Input& last, TargetId holder, const Request& request,
                                     Seconds ready) override;
 
+  void prepare_for(const Request& request);
   Seconds ready_on(TargetId slot, const Request& request) const;
   Offer scan(const Request& request);
   Offer find_crew(const Request& request);

@@ -24,7 +24,7 @@ struct Request {
   Seconds now;
   Flops work;
   std::span<const Input> inputs;
-  /// Where a table gives the task's time on each slot, that row; it overrides work ÷ speed.
+  /// Where a cost matrix gives the task's time on each slot, that row; it overrides work ÷ speed.
   std::span<const Seconds> durations;
   std::uint32_t width = 1;  ///< It does `work` on each of so many cores.
   /// For a wide task on slots: the clusters, within one of which it must stay.
@@ -50,18 +50,28 @@ struct MeanCosts {
   Route route;  ///< Between two different hosts.
 };
 
+/// What a level believes of one target.
+struct TargetFacts {
+  Speed speed;            ///< At which it runs one task.
+  std::size_t cores = 1;  ///< Tasks that it runs at once.
+  SiteId site{};
+  TargetId first_sibling{};  ///< Of the consecutive targets among which data passes for free.
+};
+
 /// What one level of the tree believes about its targets, and what it has promised them. The
 /// implementations differ in what they were told; a Scheduler works on any of them.
 class Targets {
  public:
   virtual ~Targets() = default;
 
+  virtual IdRange<TargetId> ids() const = 0;
+  virtual TargetFacts facts(TargetId target) const = 0;
   virtual MeanCosts mean_costs() const = 0;
 
   /// The offer that this level believes to finish first. If there is none before `to_beat`, its
   /// finish is no earlier than that.
   virtual Offer earliest_finish(const Request& request) = 0;
-  /// One target's offer for a task of one core, whose inputs it ignores.
+  /// One target's offer for a task of one core.
   virtual Offer offer_on(TargetId target, const Request& request) = 0;
 
   /// If the latest answer was for a wide task on slots, the offers of them all.

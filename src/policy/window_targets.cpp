@@ -63,11 +63,16 @@ Offer WindowTargets::offer(std::size_t leaf, const Request& request, Seconds rea
   return best;
 }
 
-SearchTree::Found WindowTargets::offer_at_holder(const Input& last, TargetId holder,
+// As for any processor in HEFT, data that stays on the target costs nothing.
+Offer WindowTargets::offer_on(TargetId target, const Request& request) {
+  return offer(index(target), request,
+               ready_at(request, tree_.routes(), clusters_[index(target)].site,
+                        [&](const Input& input) { return input.holder == target; }));
+}
+
+SearchTree::Found WindowTargets::offer_at_holder(const Input& /*last*/, TargetId holder,
                                                  const Request& request, Seconds /*ready*/) {
-  const Seconds ready = ready_at(request, tree_.routes(), last.site,
-                                 [&](const Input& input) { return input.holder == holder; });
-  return {index(holder), offer(index(holder), request, ready)};
+  return {index(holder), offer_on(holder, request)};
 }
 
 }  // namespace echelon

@@ -19,11 +19,14 @@ class WindowTargets final : public Targets, private SearchTree::Leaves {
   WindowTargets(std::span<const Cluster> clusters, const SiteRoutes& routes,
                 std::pmr::memory_resource* memory);
 
+  IdRange<TargetId> ids() const override { return {TargetId{}, clusters_.size()}; }
+  TargetFacts facts(TargetId target) const override {
+    const Cluster& cluster = clusters_[index(target)];
+    return {cluster.harmonic_mean_speed, cluster.slots, cluster.site, target};
+  }
   MeanCosts mean_costs() const override;
   Offer earliest_finish(const Request& request) override { return tree_.search(request, *this); }
-  Offer offer_on(TargetId target, const Request& request) override {
-    return offer(index(target), request, request.now);
-  }
+  Offer offer_on(TargetId target, const Request& request) override;
   /// Changes nothing: the cluster's next report shows where the task really went.
   void commit(const Request& /*request*/, const Offer& /*offer*/) override {}
   std::uint64_t examined() const override { return tree_.examined() + windows_examined_; }

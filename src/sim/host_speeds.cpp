@@ -7,6 +7,7 @@
 
 #include "io/diagnostics.hpp"
 #include "model/hashed.hpp"
+#include "model/instants.hpp"
 
 namespace echelon {
 namespace {
@@ -110,7 +111,7 @@ void HostSpeeds::add_spells(const Dynamics::Spells& spells, std::uint64_t seed,
       const Seconds mean = begins ? spells.mean_gap : spells.mean_length;
       const double draw = -std::log1p(-hashed_uniform({seed, kind, model, first, number}));
       // At a late date, a short spell could be lost in rounding, and time stand still.
-      const Seconds soonest(std::nextafter(previous.value(), kNever.value()));
+      const Seconds soonest = next_instant(previous);
       return std::optional(
           Profile::Step{mean == kNever ? kNever : std::max(previous + mean * draw, soonest),
                         begins ? spells.factor : 1});

@@ -43,6 +43,12 @@ Json essence_of(const Scenario& scenario, const std::vector<Setting>& settings,
                 const Inputs& inputs) {
   Json json = scenario_json(scenario);
   json.erase("replications");
+  // Keys that are younger than the folder format count only where they are set.
+  for (const char* key : {"default_runtime", "runtimes", "costs", "plugin"}) {
+    if (json[key].is_null()) {
+      json.erase(key);
+    }
+  }
   for (Setting setting : settings) {
     if (const std::optional<std::string> path = input_named_by(setting)) {
       json[setting.key] = setting.text.replace(setting.text.rfind(*path), path->size(),

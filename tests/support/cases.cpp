@@ -21,7 +21,7 @@ Workflow make_workflow(const std::vector<double>& runtimes, const std::vector<Li
 }
 
 JobEstimate estimate_of(const Workflow& workflow) {
-  JobEstimate estimate{workflow.graph, {}, {}};
+  JobEstimate estimate{workflow.graph, {}};
   for (const Seconds runtime : workflow.runtimes) {
     estimate.work.add(runtime * kGigaflops);
   }

@@ -53,5 +53,6 @@ std::vector<Command> study_commands();
 std::vector<Command> file_commands();
 std::vector<Command> directory_commands();
 Command list_command();
+Command explain_command();
 
 }  // namespace echelon::cli

@@ -30,8 +30,10 @@ Command list_command() {
           "List the modes, schedulers, transfer models and generators",
           "echelon list --json",
           {kJson},
-          {},
-          [](const Arguments& arguments) { show(catalogue(), arguments, catalogue_text); }};
+          {"plugin"},
+          [](const Arguments& arguments) {
+            show(catalogue(arguments.scenario()), arguments, catalogue_text);
+          }};
 }
 
 }  // namespace echelon::cli

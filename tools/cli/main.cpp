@@ -15,7 +15,7 @@ void execute(int argc, const char* const* argv) {
                                             study_commands(),
                                             file_commands(),
                                             directory_commands(),
-                                            {list_command()}}) {
+                                            {explain_command(), list_command()}}) {
     commands.insert(commands.end(), group.begin(), group.end());
   }
   if (const std::optional<Invocation> invocation = parse_arguments(commands, argc, argv)) {

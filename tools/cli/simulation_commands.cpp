@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "cli/show.hpp"
 #include "cli/simulation_text.hpp"
 #include "echelon/experiment/experiment.hpp"
@@ -5,17 +7,34 @@
 namespace echelon::cli {
 namespace {
 
-template <auto kFunction, auto kToText>
-void simulate(const Arguments& arguments) {
+template <class Function, class ToText>
+void simulate(const Arguments& arguments, const Function& function, const ToText& to_text) {
   const auto result = [&] {
     const Scenario scenario = arguments.scenario();
     const ProgressLine progress;
-    return kFunction(scenario, {.trace_path = arguments.text("--trace"),
-                                .validate = arguments.has("--validate"),
-                                .progress = progress.printer(),
-                                .jobs_csv_path = arguments.text("--jobs-csv")});
+    return function(scenario, {.trace_path = arguments.text("--trace"),
+                               .validate = arguments.has("--validate"),
+                               .progress = progress.printer(),
+                               .jobs_csv_path = arguments.text("--jobs-csv")});
   }();
-  show(result, arguments, kToText);
+  show(result, arguments, to_text);
+}
+
+void compare_modes_or_schedulers(const Arguments& arguments) {
+  if (!arguments.has("--schedulers")) {
+    simulate(arguments, compare, comparison_text);
+    return;
+  }
+  if (std::ranges::count(arguments.settings, "scheduler", &Setting::key) > 0) {
+    throw InputError(
+        "give --scheduler to compare modes, or --schedulers to compare those; not both");
+  }
+  simulate(
+      arguments,
+      [&](const Scenario& scenario, const RunOptions& options) {
+        return rank_schedulers(scenario, arguments.text("--schedulers"), options);
+      },
+      ranking_text);
 }
 
 }  // namespace
@@ -27,17 +46,19 @@ std::vector<Command> simulation_commands() {
                              "Check the trace against precedence, transfers and capacity"};
   return {
       {"compare",
-       "Run the same instances under several modes",
+       "Run the same instances under several modes, or several schedulers",
        R"(echelon compare examples/thesis.json
           echelon compare --platform clusters:count=4x4,hosts=16 --workflow montage:tasks=2000 --replications 5
-          echelon compare examples/arrivals.json --modes flat,hierarchical-eft --json)",
+          echelon compare examples/arrivals.json --modes flat,hierarchical-eft --json
+          echelon compare examples/heft-paper.json --schedulers all,optimal)",
        {kScenarioFile,
+        {"--schedulers", "NAME,...", "Rank these, or all, in one mode (default: flat)"},
         kJson,
         {"--trace", "FILE.csv", "Write the first replication's traces, as FILE.MODE.csv"},
         kJobsCsv,
         kValidate},
        keys_except({"mode"}),
-       simulate<compare, comparison_text>},
+       compare_modes_or_schedulers},
       {"run",
        "Run one simulation",
        R"(echelon run --platform platforms/campus.xml --workflow workflows/variant-calling.dax --trace trace.csv
@@ -49,7 +70,7 @@ std::vector<Command> simulation_commands() {
         kJobsCsv,
         kValidate},
        keys_except({"modes"}),
-       simulate<run, run_text>}};
+       [](const Arguments& arguments) { simulate(arguments, run, run_text); }}};
 }
 
 }  // namespace echelon::cli

@@ -18,14 +18,18 @@ std::string with_interval(const Estimate& estimate) {
   return seconds(estimate.mean) + (estimate.ci95 ? " ± " + seconds(*estimate.ci95) : "");
 }
 
-std::string overhead(const std::optional<Estimate>& estimate, const ModeResult& mode) {
-  if (!estimate || mode.mode == "flat") {
+std::string excess(const std::optional<Estimate>& estimate) {
+  if (!estimate) {
     return "-";
   }
   // Adding zero turns -0.0 into 0.0.
   const double rounded = (std::round(estimate->mean * 10) / 10) + 0.0;
   return fmt::format("{:+.1f}%", rounded) +
          (estimate->ci95 ? fmt::format(" ± {:.1f}", *estimate->ci95) : "");
+}
+
+std::string overhead(const std::optional<Estimate>& estimate, const ModeResult& mode) {
+  return mode.mode == "flat" ? "-" : excess(estimate);
 }
 
 Estimate estimate_of(const ModeResult& mode, std::string_view name) {
@@ -51,6 +55,13 @@ std::string heading(const Scenario& scenario, const Metrics& metrics) {
     }
   }
   return text;
+}
+
+std::string seeds_text(const Scenario& scenario) {
+  return scenario.replications == 1
+             ? fmt::format("seed {}\n", scenario.seed)
+             : fmt::format("seeds {} to {}: means with 95% intervals\n", scenario.seed,
+                           scenario.seed + scenario.replications - 1);
 }
 
 /// A figure that shows only in runs that have something to say of it.
@@ -239,15 +250,49 @@ std::string run_text(const RunResult& result) {
 std::string comparison_text(const Comparison& comparison) {
   const Scenario& scenario = comparison.scenario;
   std::string text = heading(scenario, comparison.modes.front().runs.front());
-  text += scenario.replications == 1
-              ? fmt::format("seed {}\n", scenario.seed)
-              : fmt::format("seeds {} to {}: means with 95% intervals\n", scenario.seed,
-                            scenario.seed + scenario.replications - 1);
+  text += seeds_text(scenario);
   text += '\n' + makespan_table(comparison);
   if (has_many_jobs(scenario)) {
     text += '\n' + jobs_table(comparison);
   }
   return text + extras_table(comparison) + '\n' + master_table(comparison);
+}
+
+std::string ranking_text(const Ranking& ranking) {
+  const Scenario& scenario = ranking.scenario;
+  const std::vector<Metrics>& best = ranking.entries.front().runs;
+  const bool is_by_makespan = ranking.ranked_by == "makespan";
+  const auto mean = [](const Ranking::Entry& entry, std::string_view name) {
+    return estimate(entry.runs, figure(name)).value_or(Estimate()).mean;
+  };
+  Table table(2);
+  if (is_by_makespan) {
+    table.add({"rank", "scheduler", "makespan (s)", "over the best", "speed-up", "over the bound",
+               "utilization"});
+  } else {
+    table.add({"rank", "scheduler", "turnaround (s)", "over the best", "mean wait (s)", "slowdown",
+               "utilization"});
+  }
+  for (const Ranking::Entry& entry : ranking.entries) {
+    std::vector<std::string> row{count(entry.rank), printable(entry.scheduler),
+                                 with_interval(entry.figure),
+                                 entry.rank == 1 ? "-" : excess(entry.over_best_percent)};
+    if (is_by_makespan) {
+      row.insert(row.end(), {entry.speedup ? hundredths(entry.speedup->mean) : "-",
+                             excess(entry.over_lower_bound_percent)});
+    } else {
+      row.insert(row.end(), {seconds(mean(entry, "mean_wait")),
+                             hundredths(mean(entry, "mean_bounded_slowdown"))});
+    }
+    row.push_back(percent(mean(entry, "utilization")));
+    table.add(std::move(row));
+  }
+  if (const std::optional<Estimate> bound = estimate(best, figure("lower_bound"));
+      bound && is_by_makespan) {
+    table.add({"", "(lower bound)", seconds(bound->mean)});
+  }
+  return fmt::format("{}mode {}, {}\n{}", heading(scenario, best.front()), scenario.mode,
+                     seeds_text(scenario), table.text());
 }
 
 }  // namespace echelon::cli

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "echelon/experiment/results.hpp"
+#include "experiment/ranking.hpp"
 
 namespace echelon::cli {
 
@@ -8,5 +9,6 @@ namespace echelon::cli {
 
 std::string run_text(const RunResult& result);
 std::string comparison_text(const Comparison& comparison);
+std::string ranking_text(const Ranking& ranking);
 
 }  // namespace echelon::cli

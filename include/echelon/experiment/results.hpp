@@ -59,6 +59,7 @@ struct Metrics {
   double mean_information_age = 0;
   std::uint64_t longest_queue = 0;
   JobMetrics jobs;
+  double serial_time = 0;
 };
 
 /// The jobs of one cluster or one size class.

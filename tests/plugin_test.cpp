@@ -1,0 +1,104 @@
+#include <fmt/core.h>
+#include <gmock/gmock.h>
+
+#include "support/cases.hpp"
+#include "support/files.hpp"
+
+namespace echelon::test {
+namespace {
+
+using testing::AllOf;
+using testing::HasSubstr;
+
+Scenario plugged_in(const std::string& scheduler) {
+  Scenario scenario = load_scenario("examples/heft-paper.json");
+  scenario.plugin = ECHELON_PLUGIN_DIR "/unruly.so";
+  scenario.scheduler = scheduler;
+  return scenario;
+}
+
+TEST(Plugins, CanSayAllThatBuiltInSchedulersDo) {
+  EXPECT_EQ(run(plugged_in("")).metrics.makespan, 80);
+  for (const auto& [own, built_in] : {std::pair("plain", "heft"), {"own-min-min", "min-min"}}) {
+    for (const char* mode : {"flat", "hierarchical", "no-slave-info"}) {
+      Scenario scenario =
+          make_scenario("clusters:count=2x2,hosts=3,speed=1Gf+2Gf", "random:tasks=60", "routes");
+      scenario.mode = mode;
+      scenario.plugin = plugged_in(own).plugin;
+      scenario.scheduler = own;
+      const std::vector<std::string> story = story_of(scenario);
+      scenario.scheduler = built_in;
+      EXPECT_EQ(story, story_of(scenario)) << own << " " << mode;
+    }
+  }
+}
+
+TEST(Plugins, AnIllegalDecisionNamesThePolicyTheTaskAndTheRule) {
+  for (const auto& [name, message] : std::vector<std::pair<std::string, std::string>>{
+           {"beyond", "task 'n1' of job 1: there is no target 3; the master's targets are 0 to 2"},
+           {"last-first",
+            "task 'n10' of job 1: next() returned it, but a task is placed only after all its "
+            "parents"},
+           {"again",
+            "task 'n1' of job 1: next() returned it again, but a task is placed only once"},
+           {"no-number",
+            "task 'n1' of job 1: priority() returned NaN, but a priority must be a number"},
+           {"peeks",
+            "task 'n1' of job 1: it asked for an offer for task 1, but a task has none until its "
+            "parents are placed"},
+           {"throws", "job 1: not today"}}) {
+    EXPECT_EQ(refusal([&, &scheduler = name] { run(plugged_in(scheduler)); }),
+              fmt::format("the scheduler '{}' fails at {}", name, message));
+  }
+}
+
+TEST(Plugins, WhatIsNoPluginIsRefused) {
+  const auto refusal_of = [](const std::string& path) {
+    Scenario scenario = plugged_in("");
+    scenario.plugin = path;
+    return refusal([&] { run(scenario); });
+  };
+  EXPECT_EQ(refusal_of("absent.so"), "absent.so: there is no such file");
+  EXPECT_THAT(refusal_of("examples/plugin/my_scheduler.cpp"), HasSubstr("must be built first"));
+  EXPECT_THAT(refusal_of("README.md"), HasSubstr("README.md: cannot load the plugin"));
+  EXPECT_THAT(refusal([] { run(plugged_in("dise")); }), HasSubstr("'dice'"));
+}
+
+TEST(Plugins, AScenarioFileCannotLoadOneByItself) {
+  const Folder folder;
+  const std::string plugin = ECHELON_PLUGIN_DIR "/my_scheduler.so";
+  const std::string file = folder.write(
+      "s.json",
+      fmt::format(
+          R"({{"platform": "clusters:hosts=2", "workflow": "random:tasks=5", "plugin": "{}"}})",
+          plugin));
+  for (const std::string& command :
+       {"echelon run " + file, fmt::format("echelon sweep {} --vary n=1,2 --seed {{n}} --out {}",
+                                           file, folder.path("out"))}) {
+    const Output refused = shell(command);
+    EXPECT_EQ(refused.status, 2);
+    EXPECT_THAT(refused.err, AllOf(HasSubstr("s.json:1"), HasSubstr("pass it with --plugin")));
+    EXPECT_EQ(shell(fmt::format("{} --plugin '{}'", command, plugin)).status, 0);
+  }
+}
+
+TEST(Plugins, WorkInEveryCommand) {
+  const Folder folder;
+  const auto output_of = [](const std::string& command) {
+    const Output output = shell(command + " --plugin '" ECHELON_PLUGIN_DIR "/my_scheduler.so'");
+    EXPECT_EQ(output.status, 0) << command << output.err;
+    return output.out;
+  };
+  EXPECT_THAT(output_of("echelon list"), HasSubstr("keeps a task with its largest input"));
+  EXPECT_THAT(output_of("echelon compare examples/heft-paper.json --schedulers all"),
+              AllOf(HasSubstr("stay-close"), HasSubstr("peft")));
+  EXPECT_THAT(output_of("echelon explain examples/heft-paper.json"),
+              HasSubstr("delay if it stays"));
+  output_of(
+      "echelon sweep examples/heft-paper.json --vary s=heft,stay-close --scheduler {s} --out " +
+      folder.path("out"));
+  EXPECT_THAT(read_file(folder.path("out/summary.csv")), HasSubstr("stay-close"));
+}
+
+}  // namespace
+}  // namespace echelon::test

@@ -1,0 +1,158 @@
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "cli/explanation_text.hpp"
+#include "cli/table.hpp"
+#include "io/diagnostics.hpp"
+
+namespace echelon::cli {
+namespace {
+
+std::string reason_for(const Explanation::Choice& choice, const std::string& scheduler) {
+  switch (choice.rule) {
+    case Decision::Rule::kQueue:
+      return choice.is_slot ? fmt::format("when {} took it from the queue", scheduler)
+                            : "where it should get through the queue first";
+    case Decision::Rule::kEarliestFinish:
+      return "where it should finish first";
+    case Decision::Rule::kLeastLoad:
+      return "whose load would then be least";
+    case Decision::Rule::kOwnChoice:
+      break;
+  }
+  return fmt::format("by the rule of {}", scheduler);
+}
+
+std::string options_table(const Explanation::Choice& choice) {
+  const bool is_queue = choice.rule == Decision::Rule::kQueue;
+  Table table(3);
+  std::vector<std::string> row{"  target", "believed", "true"};
+  if (!is_queue) {
+    row.emplace_back(choice.finish ? "start" : "load before");
+  }
+  row.emplace_back(choice.finish ? "finish" : "load after");
+  for (const auto& [label, value] : choice.options.front().notes) {
+    row.push_back(printable(label));
+  }
+  table.add(row);
+  for (const Explanation::Option& option : choice.options) {
+    const bool fits = option.finish != kNever;
+    row = {(option.is_chosen ? "* " : "  ") + printable(option.name), cores_text(option.believed),
+           cores_text(option.truth)};
+    if (!is_queue) {
+      row.push_back(fits ? brief(option.start) : "-");
+    }
+    row.push_back(fits ? brief(option.finish) : "no room");
+    for (const auto& [label, value] : option.notes) {
+      row.push_back(brief(value));
+    }
+    table.add(row);
+  }
+  const std::size_t more = choice.option_count - choice.options.size();
+  return table.text() +
+         (more == 0 ? ""
+                    : fmt::format("  and {} more, which finish no sooner than the others here\n",
+                                  count(more)));
+}
+
+std::string where_text(const Explanation& explanation, const Explanation::Task& task) {
+  const std::string scheduler = printable(explanation.scenario.scheduler);
+  std::string text = "\nWhere\n";
+  if (explanation.task_count > 1 && task.step > 0) {
+    text += fmt::format("It was number {} of {} to be placed", count(task.step),
+                        count(explanation.task_count));
+    const char* separator = ": ";
+    for (const auto& [label, value] : task.notes) {
+      text +=
+          fmt::format("{}{} {}", std::exchange(separator, ", "), printable(label), brief(value));
+    }
+    text += ".\n";
+  }
+  if (task.placings > 1) {
+    text +=
+        fmt::format("It was placed {} times, as hosts or summaries changed. This is the last.\n",
+                    task.placings);
+  }
+  for (const Explanation::Choice& choice : task.choices) {
+    text += fmt::format(
+        "At {} s {} {} {}, {}{}.\n", brief(choice.time),
+        choice.is_master ? "the master" : "the submaster of " + printable(choice.level),
+        choice.was_kept ? "gave it to" : "asked", printable(choice.target),
+        reason_for(choice, scheduler), choice.was_kept ? "" : "; but it went elsewhere");
+    text += choice.options.empty() ? "" : options_table(choice);
+  }
+  return text;
+}
+
+std::string inputs_text(const Explanation& explanation, const Explanation::Task& task) {
+  std::string text = fmt::format("Its job arrived at {} s.", brief(explanation.arrival));
+  if (task.inputs.empty()) {
+    return text + '\n';
+  }
+  Table table(2);
+  table.add({"  parent", "host", "end", "data", "transfer on an idle network"});
+  for (const Explanation::Input& input : task.inputs) {
+    table.add({"  " + printable(input.task), printable(input.host), brief(input.end),
+               scaled(input.bytes.value(), "B"), brief(input.transfer)});
+  }
+  const std::size_t more = task.input_count - task.inputs.size();
+  return text + " Its inputs, the latest first:\n" + table.text() +
+         (more == 0 ? "" : fmt::format("  and {} more\n", count(more)));
+}
+
+std::string wait_text(const Explanation::Run& run) {
+  const Attempt& attempt = run.attempt;
+  if (attempt.start == attempt.ready) {
+    return "started at once";
+  }
+  const std::string waited = fmt::format("waited {} s", brief(attempt.start - attempt.ready));
+  if (run.waited_for.empty() || (run.waited_until < attempt.start && !run.held_its_core)) {
+    return waited + " for its turn, or for the order to start";
+  }
+  const std::string_view own = attempt.cores == 1 ? "its core" : "some of its cores";
+  return fmt::format("{}: {} held {} until {} s", waited, in_quotes(run.waited_for),
+                     run.held_its_core ? own : "cores of its cluster", brief(run.waited_until));
+}
+
+std::string attempt_text(const Explanation::Run& run) {
+  const Attempt& attempt = run.attempt;
+  std::string text = fmt::format("Attempt {}{} on {} was ready at {} s, and {}.", attempt.number,
+                                 attempt.is_backup ? ", a backup," : "", printable(run.host),
+                                 brief(attempt.ready), wait_text(run));
+  if (run.overtook > 0) {
+    text += fmt::format(" It went ahead of {} that had waited longer.", count(run.overtook));
+  }
+  constexpr auto kEnds =
+      std::to_array<std::string_view>({"ended", "was killed", "failed with its host"});
+  return text + fmt::format(" It ran from {} s, and {} at {} s.\n", brief(attempt.start),
+                            kEnds.at(index(attempt.outcome)), brief(attempt.end));
+}
+
+}  // namespace
+
+std::string task_story(const Explanation& explanation) {
+  std::string text;
+  for (const Explanation::Task& task : explanation.tasks) {
+    text += fmt::format("Under {} in mode {}, task {} of job {} ",
+                        printable(explanation.scenario.scheduler), explanation.scenario.mode,
+                        in_quotes(task.name), explanation.job);
+    const auto done = std::ranges::find(
+        task.runs, Outcome::kDone, [](const Explanation::Run& run) { return run.attempt.outcome; });
+    text += done == task.runs.end()
+                ? "never finished: its job was given up.\n"
+                : fmt::format("ran on {}{} from {} s to {} s.\n",
+                              done->cores.size() == 1
+                                  ? ""
+                                  : count(done->cores.size()) + " cores, starting with ",
+                              printable(done->cores.front()), brief(done->attempt.start),
+                              brief(done->attempt.end));
+    text += where_text(explanation, task) + "\nWhen\n" + inputs_text(explanation, task);
+    for (const Explanation::Run& run : task.runs) {
+      text += attempt_text(run);
+    }
+  }
+  return text;
+}
+
+}  // namespace echelon::cli
