@@ -144,7 +144,8 @@ TEST_F(WorkflowFile, DaxFaultsNameLineAndCause) {
             "w:4: the task id 'a' is already used on line 2");
   EXPECT_EQ(dax_fault(ab + "<child ref='a'><parent ref='z'/></child>"),
             "w:4: the parent 'z' is no task of this workflow");
-  EXPECT_EQ(dax_fault(ab + "<job id='c'/>"), "w:4: task 'c' has no run time");
+  EXPECT_THAT(dax_fault(ab + "<job id='c'/>"),
+              HasSubstr("w:4: task 'c' has no run time; give --default-runtime"));
   EXPECT_EQ(dax_fault("<job id='a' runtime='NaN'/>"),
             "w:2: runtime must be a finite number, not 'NaN'");
   EXPECT_EQ(dax_fault("<job runtime='1'/>"), "w:2: <job> needs the attribute 'id'");
@@ -235,7 +236,7 @@ TEST_F(WorkflowFile, WfFormatFaultsNameLineAndCause) {
             "w:2: the parent 'z' is no task of this workflow");
   EXPECT_EQ(fault(wfformat(R"({"id": "b"})", ran)),
             "w:2: the executed task 'a' is not in the specification");
-  EXPECT_EQ(fault(wfformat(R"({"id": "a"})", "")), "w:1: task 'a' has no run time");
+  EXPECT_THAT(fault(wfformat(R"({"id": "a"})", "")), HasSubstr("w:1: task 'a' has no run time"));
   EXPECT_THAT(fault(wfformat(R"({"id": "a"})", ran + "," + ran)), HasSubstr("second run time"));
   EXPECT_THAT(fault(R"({"schemaVersion": "2.0", "workflow": {}})"), HasSubstr("1.0 to 1.6"));
   EXPECT_THAT(fault(R"({"platform": "x"})"), HasSubstr("no WfFormat workflow"));

@@ -13,9 +13,17 @@
 namespace echelon {
 
 Submissions::Submissions(const Settings& settings, const Platform& platform, Warnings& warnings)
-    : settings_(settings), platform_(platform), warnings_(warnings), seed_(settings.scenario.seed) {
+    : settings_(settings),
+      platform_(platform),
+      warnings_(warnings),
+      seed_(settings.scenario.seed),
+      times_(settings.scenario) {
   if (!settings.scenario.workflow.empty()) {
-    load_workflow_of_seed();
+    load_workflow_of_seed(warnings);
+  } else if (times_.is_given()) {
+    throw InputError(
+        "--default-runtime, --runtimes and --costs are for a workflow's tasks, and no --workflow "
+        "is given");
   }
   if (!settings.scenario.workload.empty()) {
     concerning(settings.scenario, "workload", [&] { load_rigid_jobs(); });
@@ -25,15 +33,21 @@ Submissions::Submissions(const Settings& settings, const Platform& platform, War
 
 void Submissions::reseed(std::uint64_t seed) {
   if (std::exchange(seed_, seed) != seed && spec_name(settings_.scenario.workflow)) {
-    load_workflow_of_seed();
+    Warnings repeated;
+    load_workflow_of_seed(repeated);
   }
 }
 
-void Submissions::load_workflow_of_seed() {
+void Submissions::load_workflow_of_seed(Warnings& warnings) {
   const Scenario& scenario = settings_.scenario;
   workflow_.reset();
-  workflow_ = std::make_shared<const Workflow>(concerning(
-      scenario, "workflow", [&] { return load_workflow(scenario.workflow, seed_, warnings_); }));
+  WorkflowDraft draft = concerning(scenario, "workflow", [&] {
+    return load_draft(scenario.workflow, seed_, settings_.reference_speed, warnings);
+  });
+  times_.apply_runtimes(draft, warnings);
+  times_.apply_costs(draft, platform_, settings_.reference_speed, warnings);
+  workflow_ = std::make_shared<const Workflow>(
+      concerning(scenario, "workflow", [&] { return finished(std::move(draft)); }));
   if (settings_.arrivals) {
     arrivals_ = concerning(scenario, "arrivals", [&] {
       return settings_.arrivals->calibrated(service_time(core_seconds(*workflow_)));

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "experiment/settings.hpp"
+#include "experiment/task_times.hpp"
 #include "model/job.hpp"
 #include "model/platform.hpp"
 #include "workload/job_mixes.hpp"
@@ -25,7 +26,7 @@ class Submissions {
   std::uint64_t skipped() const { return log_ ? log_->header().skipped_count() : 0; }
 
  private:
-  void load_workflow_of_seed();
+  void load_workflow_of_seed(Warnings& warnings);
   void load_rigid_jobs();
   std::size_t rigid_count() const;
   std::size_t workflow_count() const;
@@ -38,6 +39,7 @@ class Submissions {
   const Platform& platform_;
   Warnings& warnings_;
   std::uint64_t seed_;
+  TaskTimes times_;
   std::shared_ptr<const Workflow> workflow_;
   std::optional<ArrivalSpec> arrivals_;
   std::optional<ArrivalSpec> generator_;

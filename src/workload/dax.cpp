@@ -31,7 +31,7 @@ class DaxReader final : public XmlVisitor {
     }
   }
 
-  Workflow build() && { return std::move(builder_).build(); }
+  WorkflowDraft build() && { return std::move(builder_).build(); }
 
  private:
   // Parts of the format that say nothing about time or data.
@@ -53,7 +53,8 @@ class DaxReader final : public XmlVisitor {
   }
 
   void open_job(const XmlElement& element) {
-    task_ = builder_.add_task(required(element, "id"), element.line);
+    task_ =
+        builder_.add_task(required(element, "id"), element.find("name").value_or(""), element.line);
     if (const auto runtime = number(element, "runtime")) {
       builder_.set_runtime(task_, *runtime, element.line);
     }
@@ -107,7 +108,7 @@ class DaxReader final : public XmlVisitor {
 
 }  // namespace
 
-Workflow read_dax(const TextFile& file, Warnings& warnings) {
+WorkflowDraft read_dax(const TextFile& file, Warnings& warnings) {
   DaxReader reader(file.path, warnings);
   XmlDocument(file).visit(reader);
   return std::move(reader).build();

@@ -31,7 +31,7 @@ class WfFormatReader {
   WfFormatReader(const std::string& path, Warnings& warnings)
       : path_(path), warnings_(warnings), builder_(path, warnings) {}
 
-  Workflow read(const JsonValue& root) && {
+  WorkflowDraft read(const JsonValue& root) && {
     const JsonValue* workflow = root.find("workflow");
     if (workflow == nullptr || workflow->type() != JsonValue::Type::kObject) {
       root.reject("this is no WfFormat workflow: it lacks the object 'workflow'");
@@ -67,7 +67,9 @@ class WfFormatReader {
     for (const JsonValue& child : list(task, "children")) {
       builder_.add_dependency(id, child.text(), child.line());
     }
-    return builder_.add_task(id, task.line());
+    const JsonValue* name = either(task, "category", "name");
+    const bool has_name = name != nullptr && name->type() == JsonValue::Type::kString;
+    return builder_.add_task(id, has_name ? std::string_view(name->text()) : "", task.line());
   }
 
   void read_cost(const JsonValue& task, TaskId id) {
@@ -181,7 +183,7 @@ std::string joined(std::span<const Neighbour> neighbours, const Item& item) {
 
 }  // namespace
 
-Workflow read_wfformat(const TextFile& file, Warnings& warnings) {
+WorkflowDraft read_wfformat(const TextFile& file, Warnings& warnings) {
   return WfFormatReader(file.path, warnings).read(read_json(file));
 }
 

@@ -3,12 +3,12 @@
 #include "io/diagnostics.hpp"
 #include "io/input_file.hpp"
 #include "io/output_file.hpp"
-#include "model/workflow.hpp"
+#include "workload/workflow_draft.hpp"
 
 namespace echelon {
 
 /// Reads WfCommons' WfFormat 1.0 to 1.6. Throws InputError.
-Workflow read_wfformat(const TextFile& file, Warnings& warnings);
+WorkflowDraft read_wfformat(const TextFile& file, Warnings& warnings);
 
 /// Writes WfFormat 1.5, with one file for each edge.
 void write_wfformat(const Workflow& workflow, OutputFile& out);

@@ -72,7 +72,7 @@ Symbol WorkflowBuilder::task_symbol(std::string_view id) {
   return symbol;
 }
 
-TaskId WorkflowBuilder::add_task(std::string_view id, Line line) {
+TaskId WorkflowBuilder::add_task(std::string_view id, std::string_view name, Line line) {
   if (id.empty()) {
     refuse(path_, line, "a task has an empty id");
   }
@@ -82,7 +82,8 @@ TaskId WorkflowBuilder::add_task(std::string_view id, Line line) {
            fmt::format("the task id {} is already used on line {}", in_quotes(id),
                        index(tasks_[*task].line)));
   }
-  names_.add(id);
+  ids_.add(id);
+  names_.add(name == id ? "" : name);
   return task.emplace(tasks_.add({line, std::nullopt}));
 }
 
@@ -110,7 +111,7 @@ double WorkflowBuilder::amount(double value, std::string_view what, Line line) {
 
 void WorkflowBuilder::set_runtime(TaskId task, double seconds, Line line) {
   if (tasks_[task].runtime) {
-    refuse(path_, line, fmt::format("task {} is given a second run time", in_quotes(names_[task])));
+    refuse(path_, line, fmt::format("task {} is given a second run time", in_quotes(ids_[task])));
   }
   tasks_[task].runtime = Seconds(amount(seconds, "run time", line));
 }
@@ -142,18 +143,6 @@ void WorkflowBuilder::add_output(TaskId task, std::string_view file, std::option
 
 void WorkflowBuilder::add_dependency(std::string_view parent, std::string_view child, Line line) {
   dependencies_.push_back({task_symbol(parent), task_symbol(child), line});
-}
-
-IdVector<TaskId, Seconds> WorkflowBuilder::runtimes() const {
-  IdVector<TaskId, Seconds> result;
-  for (const TaskId task : tasks_.ids()) {
-    const TaskRecord& record = tasks_[task];
-    if (!record.runtime) {
-      refuse(path_, record.line, fmt::format("task {} has no run time", in_quotes(names_[task])));
-    }
-    result.add(*record.runtime);
-  }
-  return result;
 }
 
 IdVector<TaskId, std::uint32_t> WorkflowBuilder::widths() const {
@@ -295,12 +284,12 @@ void WorkflowBuilder::refuse_cycle(const std::vector<TaskId>& cycle,
   constexpr std::size_t kMostShown = 10;
   std::string chain;
   for (std::size_t i = 0; i < std::min(cycle.size(), kMostShown); ++i) {
-    chain += in_quotes(names_[cycle[i]]) + " -> ";
+    chain += in_quotes(ids_[cycle[i]]) + " -> ";
   }
   if (cycle.size() > kMostShown) {
     chain += fmt::format("({} more) -> ", cycle.size() - kMostShown);
   }
-  chain += in_quotes(names_[cycle.front()]);
+  chain += in_quotes(ids_[cycle.front()]);
   for (std::size_t i = 0; i < cycle.size(); ++i) {
     const Edge link{cycle[i], cycle[(i + 1) % cycle.size()], {}};
     const auto found = std::ranges::lower_bound(implied, link, by_ends, &Implied::edge);
@@ -308,20 +297,30 @@ void WorkflowBuilder::refuse_cycle(const std::vector<TaskId>& cycle,
       refuse(path_, found->read.line,
              fmt::format("the files imply a cycle: {}; {} reads {}, which only {} writes, so "
                          "declare which of the two comes first",
-                         chain, in_quotes(names_[link.child]),
-                         in_quotes(files_.text(found->read.file)), in_quotes(names_[link.parent])));
+                         chain, in_quotes(ids_[link.child]),
+                         in_quotes(files_.text(found->read.file)), in_quotes(ids_[link.parent])));
     }
   }
   refuse(path_, tasks_[cycle.front()].line, "the dependencies form a cycle: " + chain);
 }
 
-Workflow WorkflowBuilder::build() && {
+WorkflowDraft WorkflowBuilder::build() && {
   if (tasks_.size() == 0) {
     refuse(path_, kWholeFile, "the workflow has no tasks");
   }
-  IdVector<TaskId, Seconds> times = runtimes();
+  IdVector<TaskId, Seconds> runtimes;
+  std::vector<WorkflowDraft::Untimed> untimed;
+  for (const TaskId task : tasks_.ids()) {
+    runtimes.add(tasks_[task].runtime.value_or(Seconds()));
+    if (!tasks_[task].runtime) {
+      untimed.push_back({task, tasks_[task].line});
+    }
+  }
   TaskGraph dependencies = graph();
-  return {std::move(names_), std::move(times), std::move(dependencies), widths()};
+  return {path_,
+          {std::move(ids_), std::move(runtimes), std::move(dependencies), widths()},
+          std::move(names_),
+          std::move(untimed)};
 }
 
 }  // namespace echelon

@@ -3,9 +3,8 @@
 #include <optional>
 #include <string>
 
-#include "io/diagnostics.hpp"
-#include "model/workflow.hpp"
 #include "workload/symbols.hpp"
+#include "workload/workflow_draft.hpp"
 
 namespace echelon {
 
@@ -15,7 +14,8 @@ class WorkflowBuilder {
  public:
   WorkflowBuilder(std::string path, Warnings& warnings);
 
-  TaskId add_task(std::string_view id, Line line);
+  /// `name` may be empty, and other tasks may have it too.
+  TaskId add_task(std::string_view id, std::string_view name, Line line);
   /// Makes `alias` name `task` in dependencies, unless it names a task already.
   void add_alias(std::string_view alias, TaskId task);
   std::optional<TaskId> find_task(std::string_view id) const;
@@ -27,7 +27,7 @@ class WorkflowBuilder {
   void add_output(TaskId task, std::string_view file, std::optional<double> bytes, Line line);
   void add_dependency(std::string_view parent, std::string_view child, Line line);
 
-  Workflow build() &&;
+  WorkflowDraft build() &&;
 
  private:
   struct FileUse {
@@ -57,7 +57,6 @@ class WorkflowBuilder {
 
   Symbol task_symbol(std::string_view id);
   double amount(double value, std::string_view what, Line line);
-  IdVector<TaskId, Seconds> runtimes() const;
   IdVector<TaskId, std::uint32_t> widths() const;
   std::vector<Edge> declared_edges() const;
   /// Adds the file to the edges from the parents that write it. Returns the edge that it implies,
@@ -75,6 +74,7 @@ class WorkflowBuilder {
 
   std::string path_;
   Warnings& warnings_;
+  Names<TaskId> ids_;
   Names<TaskId> names_;
   IdVector<TaskId, TaskRecord> tasks_;
   Symbols task_ids_;

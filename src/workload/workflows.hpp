@@ -4,19 +4,28 @@
 
 #include "io/diagnostics.hpp"
 #include "io/input_file.hpp"
-#include "model/workflow.hpp"
+#include "workload/workflow_draft.hpp"
 
 namespace echelon {
 
 // These throw InputError.
 
-/// Reads a workflow in any known format, which it tells by the content.
+/// Reads a workflow in any known format, which it tells by the content. Work that is given in
+/// flops becomes run times at `reference_speed`.
+WorkflowDraft read_draft(const TextFile& file, Speed reference_speed, Warnings& warnings);
+
+/// Refuses a draft in which a task has no run time.
+Workflow finished(WorkflowDraft draft);
+
+/// Does both, at the usual reference speed.
 Workflow read_workflow(const TextFile& file, Warnings& warnings);
 
 /// Generates a workflow from a spec such as "epigenomics:tasks=1000".
 Workflow generate_workflow(std::string_view spec, std::uint64_t seed);
 
-/// Does either, as `file_or_spec` demands.
+/// These read or generate, as `file_or_spec` demands.
+WorkflowDraft load_draft(const std::string& file_or_spec, std::uint64_t seed, Speed reference_speed,
+                         Warnings& warnings);
 Workflow load_workflow(const std::string& file_or_spec, std::uint64_t seed, Warnings& warnings);
 
 /// Writes WfFormat if `path` ends in ".json" or ".json.gz", in either case, and DAX otherwise.

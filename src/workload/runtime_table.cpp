@@ -1,0 +1,193 @@
+#include "workload/runtime_table.hpp"
+
+#include <algorithm>
+#include <array>
+
+#include <fmt/core.h>
+
+#include "io/sheet_times.hpp"
+#include "io/text.hpp"
+#include "workload/table_keys.hpp"
+
+namespace echelon {
+namespace {
+
+// The better ones come first.
+constexpr auto kTaskHeadings = std::to_array<std::string_view>(
+    {"task", "taskname", "name", "rule", "process", "job", "jobname", "taskid", "id", "jobid"});
+constexpr auto kTimeHeadings = std::to_array<std::string_view>(
+    {"runtime", "runtimeinseconds", "runtimes", "time", "duration", "cost"});
+
+struct HeadingUnit {
+  std::string_view name;
+  double seconds;
+};
+
+constexpr auto kHeadingUnits = std::to_array<HeadingUnit>({{"s", 1},
+                                                           {"sec", 1},
+                                                           {"secs", 1},
+                                                           {"seconds", 1},
+                                                           {"ms", 1e-3},
+                                                           {"milliseconds", 1e-3},
+                                                           {"us", 1e-6},
+                                                           {"m", 60},
+                                                           {"min", 60},
+                                                           {"mins", 60},
+                                                           {"minutes", 60},
+                                                           {"h", 3600},
+                                                           {"hr", 3600},
+                                                           {"hrs", 3600},
+                                                           {"hours", 3600},
+                                                           {"d", 86400},
+                                                           {"days", 86400}});
+
+/// "Run time (min)" is "runtime" in units of 60 s.
+struct Heading {
+  std::string words;
+  std::optional<Seconds> unit;
+
+  explicit Heading(std::string_view cell) {
+    std::string text = lower_case(cell);
+    std::ranges::replace_if(
+        text, [](char c) { return std::string_view("_-()[]/.,#").find(c) != std::string::npos; },
+        ' ');
+    std::vector<std::string_view> parts = split(trimmed(text), ' ');
+    const auto* known = std::ranges::find(kHeadingUnits, parts.back(), &HeadingUnit::name);
+    if (known != kHeadingUnits.end()) {
+      unit = Seconds(known->seconds);
+      parts.pop_back();
+    }
+    for (const std::string_view part : parts) {
+      words += unit && part == "in" ? "" : part;
+    }
+    if (unit && words.empty()) {
+      words = "time";
+    }
+  }
+};
+
+std::optional<std::size_t> headed_column(const Sheet& sheet, std::size_t row,
+                                         std::span<const std::string_view> headings) {
+  std::optional<std::size_t> best;
+  for (std::size_t column = 0; column < sheet.width(row); ++column) {
+    const auto found = std::ranges::find(headings, Heading(sheet.cell(row, column)).words);
+    if (found != headings.end()) {
+      best = column;
+      headings = {headings.begin(), found};
+    }
+  }
+  return best;
+}
+
+struct RuntimeLayout {
+  std::optional<std::size_t> header;
+  std::size_t first_row = 0;
+  std::size_t task_column = 0;
+  std::size_t time_column = 1;
+  std::size_t width = 2;
+};
+
+std::optional<RuntimeLayout> layout_by_headings(const Sheet& sheet, std::size_t row) {
+  const std::optional<std::size_t> time = headed_column(sheet, row, kTimeHeadings);
+  if (!time || row + 1 == sheet.rows() || !looks_like_time(sheet.cell(row + 1, *time))) {
+    return std::nullopt;
+  }
+  const std::optional<std::size_t> headed = headed_column(sheet, row, kTaskHeadings);
+  const std::size_t task = headed ? *headed : sheet.first_column(row);
+  if (task == *time) {
+    return std::nullopt;
+  }
+  return RuntimeLayout{row, row + 1, task, *time, sheet.width(row)};
+}
+
+// Without known headings, the table has two columns, and starts at `row`.
+RuntimeLayout layout_by_position(const Sheet& sheet, std::size_t row) {
+  const std::size_t task = sheet.first_column(row);
+  RuntimeLayout layout{std::nullopt, row, task, task + 1, task + 2};
+  if (row > 0 && sheet.width(row - 1) >= layout.width) {
+    layout.header = row - 1;
+    if (sheet.width(row - 1) > layout.width && sheet.width(row) > layout.width) {
+      sheet.reject(row - 1, "of more than two columns, head one 'task' and one 'runtime'");
+    }
+  }
+  return layout;
+}
+
+RuntimeLayout runtime_layout(const Sheet& sheet, const TableKeys& tasks) {
+  std::optional<std::size_t> first_with_time;
+  for (std::size_t row = 0; row < sheet.rows(); ++row) {
+    if (const std::optional<RuntimeLayout> layout = layout_by_headings(sheet, row)) {
+      return *layout;
+    }
+    std::size_t first = 0;
+    while (sheet.cell(row, first).empty()) {
+      ++first;
+    }
+    const std::string_view second = sheet.cell(row, first + 1);
+    // A heading holds no digit; a mistyped time does, and is refused later.
+    const bool has_digit = second.find_first_of("0123456789") != std::string_view::npos;
+    if (!first_with_time && looks_like_time(second)) {
+      first_with_time = row;
+    }
+    if (has_digit && tasks.find(sheet.cell(row, first))) {
+      return layout_by_position(sheet, first_with_time.value_or(row));
+    }
+  }
+  if (!first_with_time) {
+    sheet.reject(sheet.rows() - 1, "no row gives a task and then its run time, such as 'align,90'");
+  }
+  return layout_by_position(sheet, *first_with_time);
+}
+
+}  // namespace
+
+void apply_runtime_table(const Sheet& sheet, WorkflowDraft& draft, Warnings& warnings) {
+  if (draft.workflow.map_reduce) {
+    refuse(sheet.path(), kWholeFile, "a MapReduce job takes its run times from its spec");
+  }
+  TaskRows rows(draft);
+  const RuntimeLayout layout = runtime_layout(sheet, rows.keys());
+  sheet.warn_of_title(layout.header.value_or(layout.first_row), warnings);
+  Seconds unit(1);
+  if (layout.header) {
+    const std::string_view heading = sheet.cell(*layout.header, layout.time_column);
+    unit = Heading(heading).unit.value_or(unit);
+    if (!Heading(heading).unit && !headed_column(sheet, *layout.header, kTimeHeadings)) {
+      warnings.add(
+          sheet.path(), sheet.line(*layout.header),
+          fmt::format("{} is taken as the heading of run times in seconds", in_quotes(heading)));
+    }
+  }
+
+  const SheetTimes times(sheet, layout.first_row, {layout.time_column, 1}, warnings);
+  std::vector<Seconds> time_of_row(sheet.rows());
+  for (std::size_t row = layout.first_row; row < sheet.rows(); ++row) {
+    sheet.check_width(row, layout.width);
+    time_of_row[row] = times.at(row, layout.time_column, unit);
+    rows.add(sheet, row, layout.task_column);
+  }
+
+  std::vector<bool> is_used(sheet.rows());
+  for (const TaskId task : draft.workflow.graph.tasks()) {
+    if (const std::optional<std::size_t> row = rows.row_of(task)) {
+      draft.workflow.runtimes[task] = time_of_row[*row];
+      is_used[*row] = true;
+    }
+  }
+  std::erase_if(draft.untimed, [&](const auto& each) { return rows.row_of(each.task); });
+
+  std::string unused;
+  for (std::size_t row = layout.first_row; row < sheet.rows(); ++row) {
+    if (is_used[row]) {
+      continue;
+    }
+    if (const std::string_view cell = sheet.cell(row, layout.task_column); unused.empty()) {
+      unused = "a row is not used: " +
+               (rows.keys().find(cell) ? "each task " + in_quotes(cell) + " has a row of its own"
+                                       : rows.keys().unknown("task", cell));
+    }
+    warnings.add(sheet.path(), sheet.line(row), unused);
+  }
+}
+
+}  // namespace echelon
