@@ -6,6 +6,7 @@
 #include <gtest/gtest.h>
 
 #include "support/cases.hpp"
+#include "support/files.hpp"
 #include "workload/workflows.hpp"
 
 namespace echelon::test {
@@ -112,6 +113,27 @@ TEST(Contention, ExtremeLatenciesDoNotAbortSimGridsSolver) {
         make_scenario("clusters:count=3,hosts=8," + latencies,
                       "montage:tasks=1004,min_cost=5,max_cost=60,bytes=100MB", "contention");
     EXPECT_EQ(trace_of(scenario).size(), 1004U) << latencies;
+  }
+}
+
+// b's input needs 10 s on c0-0's link, from 10 on. At 14 its host dies, and it moves. If the old
+// transfer went on, the new one would share that link or wait for it, and end at 30.
+TEST(Contention, ATransferToAPlaceThatIsGivenUpEnds) {
+  const Folder folder;
+  const std::string workflow = folder.write("w.dax", R"(<adag>
+    <job id="p" runtime="10"><uses file="f" link="output" size="100000000"/></job>
+    <job id="a" runtime="100"><uses file="f" link="input"/></job>
+    <job id="b" runtime="90"><uses file="f" link="input"/></job></adag>)");
+  for (const char* transfer : {"contention", "contention:flows=1"}) {
+    for (const char* scheduler : {"heft", "fcfs"}) {
+      Scenario scenario =
+          make_scenario("clusters:hosts=3,bandwidth=10MBps,latency=0", workflow, transfer);
+      scenario.mode = "flat";
+      scenario.scheduler = scheduler;
+      scenario.dynamics = "incident:on=c0-1,at=14";
+      scenario.recovery = "notice=0";
+      EXPECT_NEAR(trace_of(scenario).at("1/b").start, 24, 1e-6) << transfer << " " << scheduler;
+    }
   }
 }
 

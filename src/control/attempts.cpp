@@ -176,6 +176,9 @@ void Attempts::stop(AttemptId id, Outcome outcome) {
   ++execution.version;
   if (execution.state == Execution::State::kStaging) {
     staging_.erase(execution.ticket);
+    if (execution.ticket != 0) {
+      world_.call_off(Delivery{execution.task, execution.ticket});
+    }
     return;
   }
   if (std::exchange(execution.has_end, false)) {

@@ -142,6 +142,7 @@ void Coordinator::give_up(ActiveJob& job, TaskId task) {
       attempts_.kill(attempt);
     }
   }
+  shop_.world.call_off(id);
   trace_.job_failed(job.job, task);
   retire(id);
   dispatcher_->abandon(id);

@@ -153,8 +153,9 @@ void PlanDispatcher::adopt(Plan& plan, const std::vector<Placement>& placements)
   for (const TaskId task : first_slots.ids()) {
     if (const std::optional<SlotId> slot = first_slots[task]) {
       assign(plan, task, *slot, order_times.size() == 0 ? Seconds() : order_times[task]);
-    } else if (Stage& stage = plan.active.tasks[task].stage; stage == Stage::kAssigned) {
-      stage = Stage::kOpen;
+    } else if (TaskState& state = plan.active.tasks[task]; state.stage == Stage::kAssigned) {
+      state.stage = Stage::kOpen;
+      shop_.world.call_off(Delivery{{plan.estimate.id, task}, state.ticket});
     }
   }
   plan.is_made = true;
@@ -208,7 +209,10 @@ void PlanDispatcher::assign(Plan& plan, TaskId task, SlotId slot, Seconds order_
     }
     return;
   }
-  tasks_moved_ += state.stage == Stage::kAssigned ? 1U : 0U;
+  if (state.stage == Stage::kAssigned) {
+    ++tasks_moved_;
+    shop_.world.call_off(Delivery{{job.job.id, task}, state.ticket});
+  }
   state.stage = Stage::kAssigned;
   state.ticket = plan.is_made ? shop_.jobs.new_ticket() : 0;
   state.ready = job.job.arrival;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <compare>
 #include <functional>
 #include <optional>
 
@@ -12,13 +13,15 @@ struct TaskRef {
   JobId job{};
   TaskId task{};
 
-  bool operator==(const TaskRef&) const = default;
+  auto operator<=>(const TaskRef&) const = default;
 };
 
 /// An input on its way to a task.
 struct Delivery {
   TaskRef receiver;
   std::uint32_t ticket = 0;  ///< Tells an input that is still wanted from one for a place given up.
+
+  auto operator<=>(const Delivery&) const = default;
 };
 
 /// What the control side hears from the simulated world. The events of one instant come in the
@@ -53,6 +56,11 @@ class World {
   /// Starts a transfer. Returns its time of arrival if that is certain; if not, it ends in
   /// input_arrived().
   virtual std::optional<Seconds> send(HostId from, HostId to, Bytes size, Delivery delivery) = 0;
+
+  /// Ends the transfers for a place that a task has lost, or for all of a job, so that they hold
+  /// up no others. One that is just arriving may still do so.
+  virtual void call_off(Delivery delivery) = 0;
+  virtual void call_off(JobId job) = 0;
 
   // What is announced for kNever is dropped.
   virtual void announce_end(Seconds time, AttemptId attempt, std::uint32_t version) = 0;

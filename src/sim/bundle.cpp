@@ -27,6 +27,21 @@ void Bundle::add(TransferId transfer, Bytes size) {
   }
 }
 
+bool Bundle::remove(TransferId transfer) {
+  const auto member = std::ranges::find(members_, transfer, &std::pair<Bytes, TransferId>::second);
+  const bool has_ended = !catch_up();
+  if (has_ended && member->first == members_.begin()->first) {
+    return false;
+  }
+  members_.erase(member);
+  if (empty()) {
+    engine::stop_flow(*flow_);
+  } else if (!has_ended) {
+    aim();
+  }
+  return true;
+}
+
 std::vector<TransferId> Bundle::take_arrived() {
   flow_ = nullptr;
   moved_ = members_.begin()->first;

@@ -18,6 +18,8 @@ class Bundle {
 
   bool empty() const { return members_.empty(); }
   void add(TransferId transfer, Bytes size);
+  /// Returns false, and keeps it, if it is arriving just now.
+  bool remove(TransferId transfer);
   std::vector<TransferId> take_arrived();
 
   struct Remains {

@@ -29,4 +29,10 @@ std::optional<Seconds> Courier::send(HostId from, HostId to, Bytes size, Seconds
   return changing != nullptr ? changing->arrival(size, now) : now + route.time_for(size);
 }
 
+void Courier::call_off(Delivery first, Delivery last, Seconds now) {
+  if (traffic_) {
+    traffic_->call_off(first, last, now);
+  }
+}
+
 }  // namespace echelon

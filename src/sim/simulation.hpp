@@ -28,6 +28,10 @@ class Simulation final : public World {
   std::optional<Seconds> send(HostId from, HostId to, Bytes size, Delivery delivery) override {
     return courier_.send(from, to, size, now_, delivery);
   }
+  void call_off(Delivery delivery) override { courier_.call_off(delivery, delivery, now_); }
+  void call_off(JobId job) override {
+    courier_.call_off({{job, {}}}, {{job, TaskId{~0U}}, ~0U}, now_);
+  }
   void announce_end(Seconds time, AttemptId attempt, std::uint32_t version) override;
   void announce_input(Seconds time, Delivery delivery) override;
   void announce_job(Seconds time) override { push(time, Kind::kJobDue); }

@@ -24,8 +24,32 @@ void Traffic::send(HostId from, HostId to, Bytes size, Seconds now, Delivery del
   const auto id = to_id<TransferId>(sent_++);
   transfers_.emplace(id, Transfer{from, to, Bytes(std::ceil(size.value())), delivery,
                                   platform_.changing_route(from, to)});
+  by_delivery_.emplace(delivery, id);
   last_news_ = now;
   offer(id, now);
+}
+
+// One that is not in a bundle is dropped at its next step.
+void Traffic::call_off(Delivery first, Delivery last, Seconds now) {
+  for (auto entry = by_delivery_.lower_bound({first, {}});
+       entry != by_delivery_.end() && entry->first <= last;) {
+    const TransferId id = (entry++)->second;
+    Transfer& transfer = transfers_.at(id);
+    transfer.is_called_off = true;
+    if (const auto bundle = transfer.lane ? bundles_.find(*transfer.lane) : bundles_.end();
+        bundle != bundles_.end() && bundle->second.remove(id)) {
+      if (bundle->second.empty()) {
+        bundles_.erase(bundle);
+      }
+      make_room(remove(id), now);
+    }
+  }
+}
+
+Traffic::Transfer Traffic::remove(TransferId id) {
+  const Transfer transfer = transfers_.extract(id).mapped();
+  by_delivery_.erase({transfer.delivery, id});
+  return transfer;
 }
 
 void Traffic::schedule(Seconds time, std::function<void()> step) {
@@ -57,6 +81,10 @@ void Traffic::offer(TransferId id, Seconds now) {
 void Traffic::begin(TransferId id, Seconds now) {
   Transfer& transfer = transfers_.at(id);
   transfer.is_queued = false;
+  if (transfer.is_called_off) {
+    schedule(now, [this, id, now] { make_room(remove(id), now); });
+    return;
+  }
   const SiteId from = platform_.site_of(transfer.from);
   const SiteId to = platform_.site_of(transfer.to);
   Lane lane{transfer.from, transfer.to, platform_.route(from, to).latency, kNever, std::nullopt};
@@ -76,7 +104,12 @@ void Traffic::begin(TransferId id, Seconds now) {
 }
 
 void Traffic::join(TransferId id, const Lane& lane, Seconds now) {
-  const Transfer& transfer = transfers_.at(id);
+  Transfer& transfer = transfers_.at(id);
+  if (transfer.is_called_off) {
+    make_room(remove(id), now);
+    return;
+  }
+  transfer.lane = lane;
   const auto [bundle, is_new] =
       bundles_.try_emplace(lane, platform_.endpoint(lane.from), platform_.endpoint(lane.to),
                            lane.latency, [this, lane] { collect(lane); });
@@ -133,7 +166,7 @@ void Traffic::cut(const Lane& lane) {
 }
 
 void Traffic::deliver(TransferId id, Seconds now) {
-  const Transfer transfer = transfers_.extract(id).mapped();
+  const Transfer transfer = remove(id);
   last_news_ = now;
   make_room(transfer, now);
   arrived_(transfer.delivery, now);
@@ -142,11 +175,12 @@ void Traffic::deliver(TransferId id, Seconds now) {
 void Traffic::interrupt(TransferId id, Seconds now) {
   Transfer& transfer = transfers_.at(id);
   transfer.last_cut = now;
+  transfer.lane.reset();
   was_any_cut_ = true;
   make_room(transfer, now);
   const Seconds back = transfer.is_last_try ? kNever : transfer.changing->next_on(now);
   if (back == kNever) {
-    transfers_.erase(id);
+    remove(id);
   } else {
     schedule(back, [this, id, back] { offer(id, back); });
   }

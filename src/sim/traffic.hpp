@@ -21,19 +21,9 @@ class Traffic {
 
   /// Needs two hosts, a route with links, and data. What can never arrive is dropped in the end.
   void send(HostId from, HostId to, Bytes size, Seconds now, Delivery delivery);
+  void call_off(Delivery first, Delivery last, Seconds now);
 
  private:
-  struct Transfer {
-    HostId from{};
-    HostId to{};
-    Bytes size;
-    Delivery delivery;
-    const ChangingRoute* changing = nullptr;
-    Seconds last_cut{};
-    bool is_queued = false;
-    bool is_last_try = false;
-  };
-
   /// What the transfers of a bundle have in common.
   struct Lane {
     HostId from{};
@@ -48,6 +38,19 @@ class Traffic {
     }
   };
 
+  struct Transfer {
+    HostId from{};
+    HostId to{};
+    Bytes size;
+    Delivery delivery;
+    const ChangingRoute* changing = nullptr;
+    Seconds last_cut{};
+    bool is_queued = false;
+    bool is_last_try = false;
+    bool is_called_off = false;
+    std::optional<Lane> lane = {};  ///< While it is in a bundle.
+  };
+
   void schedule(Seconds time, std::function<void()> step);
   void run_agenda();
 
@@ -57,6 +60,7 @@ class Traffic {
   void follow_bandwidth(const ChangingLink& link, Seconds now);
   void collect(const Lane& lane);
   void cut(const Lane& lane);
+  Transfer remove(TransferId id);
   void deliver(TransferId id, Seconds now);
   void interrupt(TransferId id, Seconds now);
   void make_room(const Transfer& transfer, Seconds now);
@@ -70,6 +74,7 @@ class Traffic {
   Seconds last_news_;  ///< When a transfer was last sent or delivered.
   bool was_any_cut_ = false;
   std::unordered_map<TransferId, Transfer> transfers_;
+  std::set<std::pair<Delivery, TransferId>> by_delivery_;
   std::map<Lane, Bundle> bundles_;
   std::unordered_set<const ChangingLink*> followed_;
   std::multimap<Seconds, std::function<void()>> agenda_;
