@@ -38,6 +38,7 @@ pkg_check_modules(Ldap REQUIRED IMPORTED_TARGET ldap lber)
 pkg_check_modules(Nettle REQUIRED IMPORTED_TARGET nettle)
 pkg_check_modules(NLopt REQUIRED IMPORTED_TARGET nlopt)
 pkg_check_modules(SimGrid REQUIRED IMPORTED_TARGET simgrid>=3.32)
+pkg_check_modules(Yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 
 add_subdirectory(src)
 add_subdirectory(tools)

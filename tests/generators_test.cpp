@@ -51,6 +51,83 @@ TEST(Montage, HasItsNineStagesAtEverySize) {
   }
 }
 
+std::vector<double> runtimes_named(const Workflow& workflow, std::string_view prefix) {
+  std::vector<double> times;
+  for (const TaskId task : workflow.graph.tasks()) {
+    if (workflow.names[task].starts_with(prefix)) {
+      times.push_back(workflow.runtimes[task].value());
+    }
+  }
+  return times;
+}
+
+/// The tasks on the longest chain.
+double depth_in_tasks(Workflow workflow) {
+  workflow.runtimes = decltype(workflow.runtimes)(workflow.graph.task_count(), Seconds(1));
+  return critical_path(workflow).value();
+}
+
+// Less two archives, 998 tasks: 0.81% of them are 8 extractions, and 495 pairs have 4 edges each.
+TEST(CyberShake, HasExtractionsPairsAndTwoArchives) {
+  const Workflow workflow = generate_workflow("cybershake:tasks=1000", 1);
+  EXPECT_EQ(runtimes_named(workflow, "ExtractSGT").size(), 8U);
+  EXPECT_EQ(workflow.graph.edge_count(), 4U * 495);
+  EXPECT_EQ(workflow.graph.parents(TaskId{999}).size(), 495U);
+  EXPECT_EQ(depth_in_tasks(workflow), 4);
+  for (std::size_t tasks = 7; tasks < 40; ++tasks) {
+    const Workflow small = generate_workflow("cybershake:tasks=" + std::to_string(tasks), 1);
+    EXPECT_EQ(small.graph.task_count(), tasks);
+    EXPECT_FALSE(small.graph.children(TaskId{1}).empty());
+  }
+}
+
+// A group of n blocks has 4n + 2 tasks and 5n edges. 73 tasks hold groups of 12 and 5.
+TEST(Inspiral, HasGroupsOfSixStages) {
+  const Workflow workflow = generate_workflow("inspiral:tasks=73", 1);
+  EXPECT_EQ(workflow.graph.task_count(), 50U + 22);
+  EXPECT_EQ(workflow.graph.edge_count(), 60U + 25);
+  EXPECT_EQ(runtimes_named(workflow, "Thinca").size(), 4U);
+  EXPECT_EQ(depth_in_tasks(workflow), 6);
+}
+
+// Three searches have 12 tasks and 16 edges each, and share 64 Patsers with an edge each.
+TEST(Sipht, HasSearchesOfTwelveTasksAndPatsers) {
+  const Workflow workflow = generate_workflow("sipht:tasks=100", 1);
+  EXPECT_EQ(workflow.graph.task_count(), 100U);
+  EXPECT_EQ(workflow.graph.edge_count(), (3U * 16) + 64);
+  EXPECT_EQ(runtimes_named(workflow, "SRNA_annotate").size(), 3U);
+  EXPECT_EQ(depth_in_tasks(workflow), 5);
+}
+
+TEST(Generators, RealShapesHaveTheirPublishedMeans) {
+  for (const auto& [spec, name, published, deviation] :
+       {std::tuple("cybershake:tasks=40000", "Seismogram", 43.4, 31.4),
+        {"inspiral:tasks=40000", "Inspiral", 460.21, 545.3},
+        {"sipht:tasks=40000", "Findterm", 1349.47, 797.0}}) {
+    const std::vector<double> times = runtimes_named(generate_workflow(spec, 1), name);
+    EXPECT_NEAR(mean(times), published, 4 * deviation / std::sqrt(times.size())) << spec;
+  }
+}
+
+TEST(ForkJoin, EachJoinForksTheNextStage) {
+  const Workflow workflow = generate_workflow("fork-join:width=4,stages=3", 1);
+  EXPECT_EQ(workflow.graph.task_count(), 1U + (3 * 5));
+  EXPECT_EQ(workflow.graph.edge_count(), 3U * 8);
+  EXPECT_EQ(depth_in_tasks(workflow), 7);
+}
+
+// Each of the m(m - 1) / 2 updates has an edge from its pivot, and all but the last one onwards.
+// The longest chain has a pivot and an update of each of the m - 1 steps.
+TEST(Gaussian, HasTheCountsOfTheHeftPaper) {
+  for (const std::size_t m : {2U, 5U, 20U}) {
+    const Workflow workflow = generate_workflow("gaussian:size=" + std::to_string(m), 1);
+    EXPECT_EQ(workflow.graph.task_count(), (m * m + m - 2) / 2);
+    EXPECT_EQ(workflow.graph.edge_count(), (m * (m - 1)) - 1);
+    EXPECT_EQ(workflow.graph.children(TaskId{}).size(), m - 1);
+    EXPECT_EQ(depth_in_tasks(workflow), static_cast<double>(2 * (m - 1)));
+  }
+}
+
 TEST(RandomLayers, ParentsLieWithinTheSpan) {
   const Workflow workflow = generate_workflow("random:tasks=995,width=10,parents=4,span=2", 1);
   ASSERT_EQ(workflow.graph.task_count(), 995U);

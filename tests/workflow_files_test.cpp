@@ -3,6 +3,7 @@
 
 #include "support/cases.hpp"
 #include "support/files.hpp"
+#include "support/outline.hpp"
 #include "workload/workflows.hpp"
 
 namespace echelon::test {
@@ -11,20 +12,6 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
-
-/// Each task as "name:runtime", then "parent>child:bytes" for each of its edges, sorted.
-std::vector<std::string> outline(const Workflow& workflow) {
-  std::vector<std::string> lines;
-  for (const TaskId task : workflow.graph.tasks()) {
-    lines.push_back(fmt::format("{}:{}", workflow.names[task], workflow.runtimes[task].value()));
-    for (const Neighbour& child : workflow.graph.children(task)) {
-      lines.push_back(fmt::format("{}>{}:{:.0f}", workflow.names[task], workflow.names[child.task],
-                                  child.bytes.value()));
-    }
-  }
-  std::sort(lines.begin(), lines.end());
-  return lines;
-}
 
 class WorkflowFile : public testing::Test {
  protected:
@@ -155,10 +142,10 @@ TEST_F(WorkflowFile, DaxFaultsNameLineAndCause) {
   EXPECT_THAT(fault("<adag>\n" + ab + "<job id="),
               testing::AllOf(HasSubstr("w:4:"), HasSubstr("truncated")));
   EXPECT_THAT(fault("<adag>\n" + ab), HasSubstr("truncated"));
-  EXPECT_THAT(fault("<adag version='3.6'/>"), HasSubstr("only 2.1"));
+  EXPECT_THAT(fault("<adag version='4.0'/>"), HasSubstr("2.1 and 3.x are read"));
   EXPECT_THAT(fault("<!DOCTYPE adag [<!ENTITY e 'x'>]><adag/>"),
               HasSubstr("entities are not expanded"));
-  EXPECT_THAT(fault("digraph {}"), HasSubstr("neither DAX"));
+  EXPECT_THAT(fault("a b c"), HasSubstr("neither DAX"));
 }
 
 TEST_F(WorkflowFile, ACycleIsNamedWithoutTheTasksAroundIt) {

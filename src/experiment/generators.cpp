@@ -6,7 +6,7 @@
 
 #include "experiment/parcel.hpp"
 #include "experiment/platforms.hpp"
-#include "experiment/scenario_keys.hpp"
+#include "experiment/task_times.hpp"
 #include "io/output_names.hpp"
 #include "sim/isolation.hpp"
 #include "workload/job_sources.hpp"
@@ -58,9 +58,7 @@ TargetMachine target_machine(const Scenario& scenario, Warnings& warnings) {
 /// Sets the load as a run on the scenario's platform would. Returns the cores that a machine needs
 /// to be that platform and to hold every job.
 std::uint64_t aim_at_platform(ArrivalSpec& spec, const Scenario& scenario, Warnings& warnings) {
-  const Speed reference_speed = concerning(scenario, "reference_speed", [&] {
-    return SpecValue("", "the reference speed", scenario.reference_speed).speed();
-  });
+  const Speed reference_speed = reference_speed_of(scenario);
   const TargetMachine machine = target_machine(scenario, warnings);
   const auto widest_cluster = static_cast<std::int64_t>(machine.widest_cluster);
   const Seconds service = Seconds(spec.model->mean_core_seconds(widest_cluster)) * reference_speed /
@@ -152,9 +150,10 @@ std::vector<std::string> generate(const std::string& spec, const Scenario& scena
     check_extension(path, "a platform", {".xml"});
     write_whole_file(path, ClusterSpec(spec).xml());
   } else {
-    write_workflow(generate_workflow(spec, scenario.seed), path);
+    write_draft({spec, generate_workflow(spec, scenario.seed)}, reference_speed_of(scenario), path);
   }
-  if (scenario.platform.empty() && scenario.reference_speed != Scenario().reference_speed) {
+  if (scenario.platform.empty() && !names_dot(path) &&
+      scenario.reference_speed != Scenario().reference_speed) {
     warnings.add("--reference-speed has no effect without --platform");
   }
   return warnings.messages();

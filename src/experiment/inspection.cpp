@@ -10,6 +10,7 @@
 #include "sim/simgrid_platform.hpp"
 #include "workload/job_sources.hpp"
 #include "workload/log_reader.hpp"
+#include "workload/symbols.hpp"
 #include "workload/workflows.hpp"
 
 namespace echelon {
@@ -25,6 +26,20 @@ WorkflowFacts facts_of(const Workflow& workflow) {
     for (const Neighbour& child : graph.children(task)) {
       facts.total_bytes += child.bytes;
     }
+  }
+  return facts;
+}
+
+WorkflowFacts facts_of(const WorkflowDraft& draft) {
+  WorkflowFacts facts = facts_of(draft.workflow);
+  facts.untimed = draft.untimed.size();
+  Symbols names;
+  for (const WorkflowDraft::Untimed& untimed : draft.untimed) {
+    const std::size_t name = index(names.intern(draft.name(untimed.task)));
+    if (name == facts.untimed_names.size()) {
+      facts.untimed_names.emplace_back(draft.name(untimed.task), 0);
+    }
+    ++facts.untimed_names[name].second;
   }
   return facts;
 }
@@ -146,9 +161,9 @@ Inspection inspect(const std::string& file_or_spec, std::uint64_t seed,
   if (is_model(file)) {
     return {read_model(file), {}};
   }
-  if (file.first_character() != '<' && file.first_character() != '{') {
+  if (!may_be_workflow(file)) {
     refuse(file.path, Line{1},
-           "this is neither DAX nor a platform (XML), neither WfFormat nor a model (JSON), and " +
+           "this is " + std::string(kNoWorkflow) + ", no platform (XML), no model (JSON), and " +
                std::string(kNoLog));
   }
   if (file.first_character() == '<' && XmlDocument(file).root_name() == "platform") {
@@ -157,7 +172,7 @@ Inspection inspect(const std::string& file_or_spec, std::uint64_t seed,
           .bytes();
     })));
   }
-  const WorkflowFacts facts = facts_of(read_workflow(file, warnings));
+  const WorkflowFacts facts = facts_of(read_draft(file, kUsualReferenceSpeed, warnings));
   return {facts, warnings.messages()};
 }
 

@@ -18,6 +18,10 @@ struct WorkflowFacts {
   Seconds total_runtime;
   Seconds critical_path;
   Bytes total_bytes;
+  /// The tasks without a run time. If there are any, the two times above are unknown.
+  std::size_t untimed = 0;
+  /// Their names, each with its number of tasks, in the file's order.
+  std::vector<std::pair<std::string, std::size_t>> untimed_names = {};
 };
 
 struct SubmasterFacts {

@@ -6,14 +6,20 @@ namespace echelon {
 namespace {
 
 Json json_of(const WorkflowFacts& facts) {
+  const auto time = [&](Seconds known) { return facts.untimed > 0 ? Json() : Json(known.value()); };
+  Json names = Json::array();
+  for (const auto& [name, tasks] : facts.untimed_names) {
+    names.push_back({{"name", name}, {"tasks", tasks}});
+  }
   return {{"kind", "workflow"},
           {"tasks", facts.tasks},
           {"edges", facts.edges},
           {"roots", facts.roots},
           {"sinks", facts.sinks},
-          {"total_runtime", facts.total_runtime.value()},
-          {"critical_path", facts.critical_path.value()},
-          {"total_bytes", facts.total_bytes.value()}};
+          {"total_runtime", time(facts.total_runtime)},
+          {"critical_path", time(facts.critical_path)},
+          {"total_bytes", facts.total_bytes.value()},
+          {"without_runtime", names}};
 }
 
 Json json_of(const PlatformFacts& facts) {

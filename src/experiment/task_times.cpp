@@ -9,6 +9,12 @@
 
 namespace echelon {
 
+Speed reference_speed_of(const Scenario& scenario) {
+  return concerning(scenario, "reference_speed", [&] {
+    return SpecValue("", "the reference speed", scenario.reference_speed).speed();
+  });
+}
+
 TaskTimes::TaskTimes(const Scenario& scenario) : scenario_(scenario) {
   if (!scenario.costs.empty() && !(scenario.default_runtime + scenario.runtimes).empty()) {
     throw InputError(

@@ -7,6 +7,9 @@
 
 namespace echelon {
 
+/// Throws InputError.
+Speed reference_speed_of(const Scenario& scenario);
+
 /// What a scenario says of its tasks' times: `default_runtime`, `runtimes` and `costs`. Faults are
 /// thrown as InputError.
 class TaskTimes {

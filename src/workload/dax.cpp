@@ -1,120 +1,235 @@
 #include "workload/dax.hpp"
 
+#include <algorithm>
+#include <set>
+
 #include <fmt/core.h>
 
-#include "io/numbers.hpp"
+#include "io/any_case.hpp"
+#include "io/text.hpp"
 #include "io/xml.hpp"
-#include "workload/workflow_builder.hpp"
+#include "io/xml_texts.hpp"
+#include "workload/pegasus.hpp"
 
 namespace echelon {
 namespace {
 
+bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
+  return std::ranges::any_of(names, [&](auto each) { return same_in_any_case(name, each); });
+}
+
+bool is_dax_job(std::string_view name) {
+  return is_one_of(name, {"job", "dax", "dag"});
+}
+
+bool holds_dax_value(std::string_view name) {
+  return is_one_of(name, {"profile", "metadata"});
+}
+
+std::optional<std::string_view> dax_attribute(const XmlElement& element, std::string_view name) {
+  for (const auto& [key, value] : element.attributes) {
+    if (same_in_any_case(key, name)) {
+      return value;
+    }
+  }
+  return std::nullopt;
+}
+
 class DaxReader final : public XmlVisitor {
  public:
-  DaxReader(const std::string& path, Warnings& warnings)
-      : path_(path), warnings_(warnings), builder_(path, warnings) {}
+  DaxReader(const TextFile& file, Warnings& warnings)
+      : file_(file), warnings_(warnings), workflow_(file.path, warnings) {}
 
   void open(const XmlElement& element) override {
-    if (element.parent.empty()) {
+    const auto is = [&](std::string_view name) { return same_in_any_case(element.name, name); };
+    values_seen_ += holds_dax_value(element.name) ? 1U : 0U;
+    ++depth_;
+    if (depth_ == 1) {
       open_root(element);
-    } else if (element.name == "job" && element.parent == "adag") {
-      open_job(element);
-    } else if (element.name == "uses" && element.parent == "job") {
+    } else if (depth_ == 2) {
+      open_part(element);
+    } else if (depth_ == 3 && part_ == Part::kJob && is("uses")) {
       open_use(element);
-    } else if (element.name == "child" && element.parent == "adag") {
-      child_ = required(element, "ref");
-    } else if (element.name == "parent" && element.parent == "child") {
-      builder_.add_dependency(required(element, "ref"), child_, element.line);
-    } else if (!is_irrelevant(element.name)) {
-      warnings_.add(path_, element.line,
-                    fmt::format("<{}> inside <{}> is ignored", element.name, element.parent));
+    } else if (depth_ == 3 && part_ == Part::kChild && is("parent")) {
+      workflow_.builder().add_dependency(required(element, "ref"), name_, element.line);
+    } else if (holds_dax_value(element.name)) {
+      open_value(element);
+    } else if (part_ != Part::kTransformation) {
+      pass_over(element);
     }
   }
 
-  WorkflowDraft build() && { return std::move(builder_).build(); }
+  void close(std::string_view /*name*/) override {
+    if (depth_ == 3 && use_.is_open) {
+      workflow_.add_use(use_.file, use_.link, use_.size, use_.line);
+      use_.is_open = false;
+    } else if (depth_ == 2 && part_ == Part::kJob) {
+      workflow_.set_costs(job_costs_);
+    }
+    --depth_;
+  }
+
+  WorkflowDraft build() && { return std::move(workflow_).build(); }
 
  private:
-  // Parts of the format that say nothing about time or data.
-  static bool is_irrelevant(std::string_view name) {
-    return name == "filename" || name == "argument" || name == "profile" || name == "stdin" ||
-           name == "stdout" || name == "stderr";
-  }
+  /// The element of <adag> that is open.
+  enum class Part : std::uint8_t { kOther, kJob, kChild, kFile, kExecutable, kTransformation };
+
+  struct Use {
+    bool is_open = false;
+    std::string file;
+    std::string link;
+    std::optional<Stated> size;
+    Line line{};
+  };
 
   void open_root(const XmlElement& element) {
-    if (element.name != "adag") {
-      refuse(path_, element.line,
-             fmt::format("a DAX workflow starts with <adag>, not <{}>", element.name));
+    if (!same_in_any_case(element.name, "adag")) {
+      refuse(file_.path, element.line,
+             fmt::format("a DAX workflow starts with <adag>, not <{}>", printable(element.name)));
     }
-    const std::string_view version = element.find("version").value_or("2.1");
-    if (!version.starts_with('1') && !version.starts_with('2')) {
-      refuse(path_, element.line,
-             fmt::format("this is DAX version {}; only 2.1 is read", in_quotes(version)));
+    const std::string_view version = trimmed(dax_attribute(element, "version").value_or("2.1"));
+    if (version.find_first_of("123") != 0) {
+      refuse(file_.path, element.line,
+             fmt::format("this is DAX version {}; 2.1 and 3.x are read", in_quotes(version)));
     }
+    needs_link_ = !version.starts_with('3');
+  }
+
+  void open_part(const XmlElement& element) {
+    const auto is = [&](std::string_view name) { return same_in_any_case(element.name, name); };
+    part_ = Part::kOther;
+    if (is_dax_job(element.name)) {
+      part_ = Part::kJob;
+      open_job(element);
+    } else if (is("child")) {
+      part_ = Part::kChild;
+      name_ = required(element, "ref");
+    } else if (is("file")) {
+      part_ = Part::kFile;
+      name_ = dax_attribute(element, "name").value_or("");
+    } else if (is("executable")) {
+      part_ = Part::kExecutable;
+      executable_costs_ = &workflow_.costs_of(transformation(element));
+    } else if (is("transformation")) {
+      part_ = Part::kTransformation;
+    } else {
+      pass_over(element);
+    }
+  }
+
+  static PegasusWorkflow::Transformation transformation(const XmlElement& element) {
+    return {dax_attribute(element, "namespace").value_or(""),
+            dax_attribute(element, "name").value_or(""),
+            dax_attribute(element, "version").value_or("")};
   }
 
   void open_job(const XmlElement& element) {
-    task_ =
-        builder_.add_task(required(element, "id"), element.find("name").value_or(""), element.line);
-    if (const auto runtime = number(element, "runtime")) {
-      builder_.set_runtime(task_, *runtime, element.line);
+    const std::string_view id = required(element, "id");
+    if (same_in_any_case(element.name, "job")) {
+      workflow_.add_job(id, transformation(element), element.line);
+    } else {
+      workflow_.add_sub_workflow(
+          id, dax_attribute(element, "file").value_or(transformation(element).name), element.line);
     }
-    if (const auto cores = number(element, "cores")) {
-      builder_.set_cores(task_, *cores, element.line);
+    job_costs_ = {};
+    for (const auto& [key, value] : element.attributes) {
+      if (const PegasusCosts::Place* place = PegasusCosts::find_place("attribute", key)) {
+        job_costs_.note(*place, {std::string(value), element.line});
+      }
     }
   }
 
   void open_use(const XmlElement& element) {
-    const bool has_name_only = element.find("name") && !element.find("file");
-    const std::string_view file = required(element, has_name_only ? "name" : "file");
-    const std::string_view link = required(element, "link");
-    const std::optional<double> size = number(element, "size");
-    if (link != "input" && link != "output" && link != "inout" && link != "none") {
-      refuse(path_, element.line,
-             fmt::format("link must be input, output, inout or none, not {}", in_quotes(link)));
+    const bool has_name_only = !dax_attribute(element, "file") && dax_attribute(element, "name");
+    use_.file = required(element, has_name_only ? "name" : "file");
+    if (!needs_link_ && !dax_attribute(element, "link")) {
+      warnings_.add(file_.path, element.line, "a file without a link is neither read nor written");
+      return;
     }
-    if (link == "input" || link == "inout") {
-      builder_.add_input(task_, file, size, element.line);
-    }
-    if (link == "output" || link == "inout") {
-      builder_.add_output(task_, file, size, element.line);
+    use_.link = required(element, "link");
+    const std::optional<std::string_view> size = dax_attribute(element, "size");
+    use_.size = size ? std::optional(Stated{std::string(*size), element.line}) : std::nullopt;
+    use_.line = element.line;
+    use_.is_open = true;
+  }
+
+  void open_value(const XmlElement& element) {
+    const std::string_view key = dax_attribute(element, "key").value_or("");
+    const std::string_view group = same_in_any_case(element.name, "profile")
+                                       ? dax_attribute(element, "namespace").value_or("pegasus")
+                                       : "metadata";
+    const bool is_size = group == "metadata" && same_in_any_case(key, "size");
+    const PegasusCosts::Place* place = PegasusCosts::find_place(group, key);
+    if (is_size && use_.is_open && !use_.size) {
+      use_.size = value_of(element);
+    } else if (is_size && part_ == Part::kFile) {
+      workflow_.set_file_size(name_, value_of(element));
+    } else if (place != nullptr && depth_ == 3 && part_ == Part::kJob) {
+      job_costs_.note(*place, value_of(element));
+    } else if (place != nullptr && depth_ == 3 && part_ == Part::kExecutable) {
+      executable_costs_->note(*place, value_of(element));
     }
   }
 
+  Stated value_of(const XmlElement& element) {
+    if (values_.empty()) {
+      values_ = xml_texts(file_, holds_dax_value);
+    }
+    return {values_.at(values_seen_ - 1), element.line};
+  }
+
+  void pass_over(const XmlElement& element) {
+    constexpr std::size_t kMostNamed = 20;
+    // These parts of the format say nothing about time or data.
+    if (is_one_of(element.name, {"filename", "file", "argument", "profile", "metadata", "stdin",
+                                 "stdout", "stderr", "pfn", "invoke"})) {
+      return;
+    }
+    const std::string what =
+        fmt::format("<{}> inside <{}> is ignored", printable(element.name.substr(0, 200)),
+                    printable(element.parent.substr(0, 200)));
+    if (ignored_.size() < kMostNamed) {
+      ignored_.insert(what);
+    }
+    warnings_.add(file_.path, element.line,
+                  ignored_.contains(what) ? what : "a further unknown element is ignored");
+  }
+
   std::string_view required(const XmlElement& element, std::string_view attribute) const {
-    const auto value = element.find(attribute);
+    const auto value = dax_attribute(element, attribute);
     if (!value) {
-      refuse(path_, element.line,
+      refuse(file_.path, element.line,
              fmt::format("<{}> needs the attribute '{}'", element.name, attribute));
     }
     return *value;
   }
 
-  std::optional<double> number(const XmlElement& element, std::string_view attribute) const {
-    const auto text = element.find(attribute);
-    const auto value = text ? parse_number(*text) : std::nullopt;
-    if (text && !value) {
-      refuse(path_, element.line,
-             fmt::format("{} must be a finite number, not {}", attribute, in_quotes(*text)));
-    }
-    return value;
-  }
-
-  const std::string& path_;
+  const TextFile& file_;
   Warnings& warnings_;
-  WorkflowBuilder builder_;
-  TaskId task_{};
-  std::string child_;
+  PegasusWorkflow workflow_;
+  bool needs_link_ = true;
+  std::size_t depth_ = 0;
+  Part part_ = Part::kOther;
+  std::string name_;  ///< Of the open <child> or <file>.
+  PegasusCosts job_costs_;
+  PegasusCosts* executable_costs_ = nullptr;
+  Use use_;
+  std::vector<std::string> values_;  ///< Read only if one is needed.
+  std::size_t values_seen_ = 0;
+  std::set<std::string> ignored_;
 };
 
 }  // namespace
 
 WorkflowDraft read_dax(const TextFile& file, Warnings& warnings) {
-  DaxReader reader(file.path, warnings);
+  DaxReader reader(file, warnings);
   XmlDocument(file).visit(reader);
   return std::move(reader).build();
 }
 
-void write_dax(const Workflow& workflow, OutputFile& out) {
+void write_dax(const WorkflowDraft& draft, OutputFile& out) {
+  const Workflow& workflow = draft.workflow;
   const TaskGraph& graph = workflow.graph;
   const auto name = [&](TaskId task) { return xml_escaped(workflow.names[task]); };
   const auto write_use = [&](TaskId parent, TaskId child, std::string_view link, Bytes bytes) {
@@ -128,8 +243,8 @@ void write_dax(const Workflow& workflow, OutputFile& out) {
       "index=\"0\" count=\"1\">\n");
   for (const TaskId task : graph.tasks()) {
     out.write(fmt::format(
-        "  <job id=\"{0}\" name=\"{0}\" runtime=\"{1}\"{2}>\n", name(task),
-        workflow.runtimes[task].value(),
+        "  <job id=\"{}\" name=\"{}\"{}{}>\n", name(task), xml_escaped(draft.name(task)),
+        draft.is_timed(task) ? fmt::format(" runtime=\"{}\"", workflow.runtimes[task].value()) : "",
         workflow.width(task) > 1 ? fmt::format(" cores=\"{}\"", workflow.width(task)) : ""));
     for (const Neighbour& parent : graph.parents(task)) {
       write_use(parent.task, task, "input", parent.bytes);

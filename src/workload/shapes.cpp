@@ -19,6 +19,9 @@ ShapeBuilder::ShapeBuilder(const Spec& spec, std::uint64_t seed)
   }
 }
 
+ShapeBuilder::ShapeBuilder(std::uint64_t seed)
+    : costs_(seed, "workflow.costs"), structure_(seed, "workflow.structure") {}
+
 TaskId ShapeBuilder::add_task(std::string_view name) {
   runtimes_.add(Seconds(costs_.uniform(min_cost_.value(), max_cost_.value())));
   return names_.add(name);
@@ -26,6 +29,12 @@ TaskId ShapeBuilder::add_task(std::string_view name) {
 
 TaskId ShapeBuilder::add_task(std::string_view name, std::size_t number) {
   return add_task(fmt::format("{}_{}", name, number));
+}
+
+TaskId ShapeBuilder::add_task(const Program& program, std::size_t number) {
+  const double scale = program.variance / program.mean;
+  runtimes_.add(Seconds(scale > 0 ? costs_.gamma(program.mean / scale, scale) : program.mean));
+  return names_.add(fmt::format("{}_{}", program.name, number));
 }
 
 Workflow ShapeBuilder::build() && {
@@ -43,8 +52,9 @@ Workflow make_shape(const Shape& shape, const Spec& spec, std::uint64_t seed) {
 }
 
 std::span<const Shape> shapes() {
-  static const std::array all{epigenomics_shape(), montage_shape(), random_shape(),
-                              map_reduce_shape()};
+  static const std::array all{epigenomics_shape(), montage_shape(), cybershake_shape(),
+                              inspiral_shape(),    sipht_shape(),   fork_join_shape(),
+                              gaussian_shape(),    random_shape(),  map_reduce_shape()};
   return all;
 }
 

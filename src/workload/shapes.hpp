@@ -6,16 +6,30 @@
 
 namespace echelon {
 
-/// A generated workflow under construction. It draws run times from the spec's `min_cost` and
-/// `max_cost`, and gives every edge the spec's `bytes`.
+/// A program of a real workflow, with the mean and variance of its run time in seconds.
+struct Program {
+  std::string_view name;
+  double mean;
+  double variance;
+};
+
+/// A generated workflow under construction.
 class ShapeBuilder {
  public:
+  /// It draws run times from the spec's `min_cost` to `max_cost`, and gives edges its `bytes`.
   ShapeBuilder(const Spec& spec, std::uint64_t seed);
+  /// For tasks that are Programs, and edges with sizes of their own.
+  explicit ShapeBuilder(std::uint64_t seed);
 
   TaskId add_task(std::string_view name);
   /// Adds the task "name_number".
   TaskId add_task(std::string_view name, std::size_t number);
-  void add_edge(TaskId parent, TaskId child) { edges_.push_back({parent, child, bytes_}); }
+  /// The same, with a run time from the gamma distribution of the program's mean and variance.
+  TaskId add_task(const Program& program, std::size_t number);
+  void add_edge(TaskId parent, TaskId child) { add_edge(parent, child, bytes_); }
+  void add_edge(TaskId parent, TaskId child, Bytes bytes) {
+    edges_.push_back({parent, child, bytes});
+  }
 
   /// For choices of structure; independent of the run times.
   RandomStream& structure() { return structure_; }
@@ -40,12 +54,17 @@ constexpr SpecParameter kEdgeBytes{"bytes", "1MB", "data on each edge"};
 
 struct Shape : SpecSchema {
   void (*generate)(const Spec& spec, ShapeBuilder& builder);
-  /// In place of `generate`, for a shape that is more than a graph.
+  /// In place of `generate`, for a shape that takes no uniform run times.
   Workflow (*make)(const Spec& spec, std::uint64_t seed) = nullptr;
 };
 
 Shape epigenomics_shape();
 Shape montage_shape();
+Shape cybershake_shape();
+Shape inspiral_shape();
+Shape sipht_shape();
+Shape fork_join_shape();
+Shape gaussian_shape();
 Shape random_shape();
 Shape map_reduce_shape();
 

@@ -7,7 +7,9 @@
 
 #include <fmt/core.h>
 
+#include "io/any_case.hpp"
 #include "io/json.hpp"
+#include "io/text.hpp"
 #include "workload/workflow_builder.hpp"
 
 namespace echelon {
@@ -16,14 +18,32 @@ namespace {
 constexpr auto kVersions =
     std::to_array<std::string_view>({"1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"});
 
+/// As JsonValue::find(), but in any letter case.
+const JsonValue* member_of(const JsonValue& object, std::string_view key) {
+  if (const JsonValue* exact = object.find(key)) {
+    return exact;
+  }
+  for (const JsonValue& member : object.members()) {
+    if (same_in_any_case(member.key(), key) && member.type() != JsonValue::Type::kNull) {
+      return &member;
+    }
+  }
+  return nullptr;
+}
+
+const JsonValue& required_member(const JsonValue& object, std::string_view key) {
+  const JsonValue* member = member_of(object, key);
+  return member == nullptr ? object.at(key) : *member;
+}
+
 std::span<const JsonValue> list(const JsonValue& object, std::string_view key) {
-  const JsonValue* member = object.find(key);
+  const JsonValue* member = member_of(object, key);
   return member == nullptr ? std::span<const JsonValue>() : member->items();
 }
 
 const JsonValue* either(const JsonValue& object, std::string_view key, std::string_view older_key) {
-  const JsonValue* member = object.find(key);
-  return member == nullptr ? object.find(older_key) : member;
+  const JsonValue* member = member_of(object, key);
+  return member == nullptr ? member_of(object, older_key) : member;
 }
 
 class WfFormatReader {
@@ -32,18 +52,18 @@ class WfFormatReader {
       : path_(path), warnings_(warnings), builder_(path, warnings) {}
 
   WorkflowDraft read(const JsonValue& root) && {
-    const JsonValue* workflow = root.find("workflow");
+    const JsonValue* workflow = member_of(root, "workflow");
     if (workflow == nullptr || workflow->type() != JsonValue::Type::kObject) {
       root.reject("this is no WfFormat workflow: it lacks the object 'workflow'");
     }
-    const JsonValue* version = root.find("schemaVersion");
+    const JsonValue* version = member_of(root, "schemaVersion");
     if (version != nullptr && std::ranges::find(kVersions, version->text()) == kVersions.end()) {
       version->reject(fmt::format("this is WfFormat {}; versions 1.0 to 1.6 are read",
                                   in_quotes(version->text())));
     }
-    if (const JsonValue* specification = workflow->find("specification")) {
+    if (const JsonValue* specification = member_of(*workflow, "specification")) {
       read_specification(*specification);
-      if (const JsonValue* execution = workflow->find("execution")) {
+      if (const JsonValue* execution = member_of(*workflow, "execution")) {
         read_execution(*execution);
       }
     } else if (const JsonValue* tasks = either(*workflow, "tasks", "jobs")) {
@@ -57,7 +77,7 @@ class WfFormatReader {
 
  private:
   TaskId add_task(const JsonValue& task, const std::string& id) {
-    if (task.find("parents") == nullptr && task.find("children") == nullptr) {
+    if (member_of(task, "parents") == nullptr && member_of(task, "children") == nullptr) {
       warnings_.add(path_, task.line(),
                     "a task has neither 'parents' nor 'children', so it declares no dependency");
     }
@@ -83,15 +103,16 @@ class WfFormatReader {
 
   void read_specification(const JsonValue& specification) {
     read_sizes(specification);
-    for (const JsonValue& task : specification.at("tasks").items()) {
-      read_files(task, add_task(task, task.at("id").text()));
+    for (const JsonValue& task : required_member(specification, "tasks").items()) {
+      read_files(task, add_task(task, required_member(task, "id").text()));
     }
   }
 
   void read_sizes(const JsonValue& owner) {
     for (const JsonValue& file : list(owner, "files")) {
-      if (const JsonValue* size = file.find("sizeInBytes")) {
-        if (sizes_.emplace(file.at("id").text(), size->number()).first->second != size->number()) {
+      if (const JsonValue* size = member_of(file, "sizeInBytes")) {
+        if (sizes_.emplace(required_member(file, "id").text(), size->number()).first->second !=
+            size->number()) {
           warnings_.add(path_, file.line(), "a file is listed with several sizes; the first holds");
         }
       }
@@ -119,7 +140,7 @@ class WfFormatReader {
 
   void read_execution(const JsonValue& execution) {
     for (const JsonValue& task : list(execution, "tasks")) {
-      const std::string_view name = task.at("id").text();
+      const std::string_view name = required_member(task, "id").text();
       const std::optional<TaskId> id = builder_.find_task(name);
       if (!id) {
         task.reject(
@@ -132,12 +153,12 @@ class WfFormatReader {
   // Before 1.5 one list holds everything, and dependencies give names or, less often, ids.
   void read_combined(const JsonValue& tasks) {
     for (const JsonValue& task : tasks.items()) {
-      const TaskId id = add_task(task, task.at("name").text());
+      const TaskId id = add_task(task, required_member(task, "name").text());
       read_cost(task, id);
       read_files(task, id);
     }
     for (std::size_t i = 0; i < tasks.items().size(); ++i) {
-      if (const JsonValue* alias = tasks.items()[i].find("id")) {
+      if (const JsonValue* alias = member_of(tasks.items()[i], "id")) {
         builder_.add_alias(alias->text(), to_id<TaskId>(i));
       }
     }
@@ -145,18 +166,18 @@ class WfFormatReader {
 
   void read_file_use(const JsonValue& file, TaskId task) {
     const JsonValue* size = either(file, "sizeInBytes", "size");
-    if (size != nullptr && size->key() == "size") {
+    if (size != nullptr && same_in_any_case(size->key(), "size")) {
       warnings_.add(
           path_, size->line(),
           "'size' is read as bytes, as in the published instances, though the schema says KB");
     }
-    const auto bytes =
-        size == nullptr ? listed_size(file.at("name").text()) : std::optional(size->number());
-    const std::string_view link = file.at("link").text();
-    if (link == "input") {
-      builder_.add_input(task, file.at("name").text(), bytes, file.line());
-    } else if (link == "output") {
-      builder_.add_output(task, file.at("name").text(), bytes, file.line());
+    const auto bytes = size == nullptr ? listed_size(required_member(file, "name").text())
+                                       : std::optional(size->number());
+    const std::string_view link = trimmed(required_member(file, "link").text());
+    if (same_in_any_case(link, "input")) {
+      builder_.add_input(task, required_member(file, "name").text(), bytes, file.line());
+    } else if (same_in_any_case(link, "output")) {
+      builder_.add_output(task, required_member(file, "name").text(), bytes, file.line());
     } else {
       file.reject(fmt::format("link must be input or output, not {}", in_quotes(link)));
     }
@@ -187,7 +208,8 @@ WorkflowDraft read_wfformat(const TextFile& file, Warnings& warnings) {
   return WfFormatReader(file.path, warnings).read(read_json(file));
 }
 
-void write_wfformat(const Workflow& workflow, OutputFile& out) {
+void write_wfformat(const WorkflowDraft& draft, OutputFile& out) {
+  const Workflow& workflow = draft.workflow;
   const TaskGraph& graph = workflow.graph;
   const auto name = [&](TaskId task) { return json_quoted(workflow.names[task]); };
   bool is_first = true;
@@ -208,8 +230,9 @@ void write_wfformat(const Workflow& workflow, OutputFile& out) {
       "tasks": [)");
   for (const TaskId task : graph.tasks()) {
     write_item(fmt::format(
-        R"({{"name": {0}, "id": {0}, "parents": [{1}], "children": [{2}], "inputFiles": [{3}], "outputFiles": [{4}]}})",
-        name(task), joined(graph.parents(task), name), joined(graph.children(task), name),
+        R"({{"name": {}, "id": {}, "parents": [{}], "children": [{}], "inputFiles": [{}], "outputFiles": [{}]}})",
+        json_quoted(draft.name(task)), name(task), joined(graph.parents(task), name),
+        joined(graph.children(task), name),
         joined(graph.parents(task), [&](TaskId parent) { return file_id(parent, task); }),
         joined(graph.children(task), [&](TaskId child) { return file_id(task, child); })));
   }
@@ -220,6 +243,10 @@ void write_wfformat(const Workflow& workflow, OutputFile& out) {
                              child.bytes.value()));
     }
   }
+  if (draft.untimed.size() == graph.task_count() && widest_task(workflow) == 1) {
+    out.write("\n      ]\n    }\n  }\n}\n");
+    return;
+  }
   // The schema demands a makespan and a date, which a workflow that never ran does not have.
   open_list(R"(
       ]
@@ -229,8 +256,12 @@ void write_wfformat(const Workflow& workflow, OutputFile& out) {
       "executedAt": "1970-01-01T00:00:00Z",
       "tasks": [)");
   for (const TaskId task : graph.tasks()) {
-    write_item(fmt::format(R"({{"id": {}, "runtimeInSeconds": {}, "coreCount": {}}})", name(task),
-                           workflow.runtimes[task].value(), workflow.width(task)));
+    if (draft.is_timed(task)) {
+      write_item(fmt::format(R"({{"id": {}, "runtimeInSeconds": {}, "coreCount": {}}})", name(task),
+                             workflow.runtimes[task].value(), workflow.width(task)));
+    } else if (workflow.width(task) > 1) {
+      write_item(fmt::format(R"({{"id": {}, "coreCount": {}}})", name(task), workflow.width(task)));
+    }
   }
   out.write("\n      ]\n    }\n  }\n}\n");
 }

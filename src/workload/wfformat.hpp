@@ -11,6 +11,6 @@ namespace echelon {
 WorkflowDraft read_wfformat(const TextFile& file, Warnings& warnings);
 
 /// Writes WfFormat 1.5, with one file for each edge.
-void write_wfformat(const Workflow& workflow, OutputFile& out);
+void write_wfformat(const WorkflowDraft& draft, OutputFile& out);
 
 }  // namespace echelon

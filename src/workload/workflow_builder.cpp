@@ -2,11 +2,12 @@
 
 #include <algorithm>
 #include <cmath>
-#include <queue>
 #include <tuple>
 #include <utility>
 
 #include <fmt/core.h>
+
+#include "workload/descendants.hpp"
 
 namespace echelon {
 namespace {
@@ -22,43 +23,6 @@ bool same_ends(const Edge& a, const Edge& b) {
   return a.child == b.child && a.parent == b.parent;
 }
 
-/// Tells whether one task comes before another. Questions about one task in a row share a search.
-class Descendants {
- public:
-  explicit Descendants(const TaskGraph& graph)
-      : graph_(graph), rank_(graph.task_count()), found_from_(graph.task_count()) {
-    std::size_t rank = 0;
-    for (const TaskId task : graph.topological_order()) {
-      rank_[task] = rank++;
-    }
-  }
-
-  bool leads_to(TaskId from, TaskId to) {
-    if (found_from_[from] != from) {
-      found_from_[from] = from;
-      frontier_ = {};
-      frontier_.push(rank_[from]);
-    }
-    // No task after `to` in the order can lead to it.
-    while (!frontier_.empty() && frontier_.top() < rank_[to]) {
-      const TaskId task = graph_.topological_order()[frontier_.top()];
-      frontier_.pop();
-      for (const Neighbour& child : graph_.children(task)) {
-        if (std::exchange(found_from_[child.task], from) != from) {
-          frontier_.push(rank_[child.task]);
-        }
-      }
-    }
-    return found_from_[to] == from;
-  }
-
- private:
-  const TaskGraph& graph_;
-  IdVector<TaskId, std::size_t> rank_;
-  IdVector<TaskId, std::optional<TaskId>> found_from_;
-  std::priority_queue<std::size_t, std::vector<std::size_t>, std::greater<>> frontier_;
-};
-
 }  // namespace
 
 WorkflowBuilder::WorkflowBuilder(std::string path, Warnings& warnings)
@@ -72,7 +36,15 @@ Symbol WorkflowBuilder::task_symbol(std::string_view id) {
   return symbol;
 }
 
+void WorkflowBuilder::check_count(std::size_t count, std::size_t limit, std::string_view what,
+                                  Line line) const {
+  if (count >= limit) {
+    refuse(path_, line, fmt::format("the workflow has more than the limit of {} {}", limit, what));
+  }
+}
+
 TaskId WorkflowBuilder::add_task(std::string_view id, std::string_view name, Line line) {
+  check_count(tasks_.size(), kMostTasksInFile, "tasks", line);
   if (id.empty()) {
     refuse(path_, line, "a task has an empty id");
   }
@@ -128,6 +100,7 @@ void WorkflowBuilder::set_cores(TaskId task, double cores, Line line) {
 
 void WorkflowBuilder::add_input(TaskId task, std::string_view file, std::optional<double> bytes,
                                 Line line) {
+  check_count(reads_.size() + writes_.size(), kMostLinksInFile, "uses of files", line);
   reads_.push_back(
       {files_.intern(file), task, Bytes(amount(bytes.value_or(0), "file size", line)), line});
 }
@@ -137,12 +110,21 @@ void WorkflowBuilder::add_output(TaskId task, std::string_view file, std::option
   if (!bytes) {
     warnings_.add(path_, line, "an output file without a size counts as empty");
   }
+  check_count(reads_.size() + writes_.size(), kMostLinksInFile, "uses of files", line);
   writes_.push_back(
       {files_.intern(file), task, Bytes(amount(bytes.value_or(0), "file size", line)), line});
 }
 
-void WorkflowBuilder::add_dependency(std::string_view parent, std::string_view child, Line line) {
-  dependencies_.push_back({task_symbol(parent), task_symbol(child), line});
+void WorkflowBuilder::add_dependency(std::string_view parent, std::string_view child, Line line,
+                                     double bytes) {
+  check_count(dependencies_.size(), kMostLinksInFile, "dependencies", line);
+  dependencies_.push_back(
+      {task_symbol(parent), task_symbol(child), Bytes(amount(bytes, "edge size", line)), line});
+}
+
+void WorkflowBuilder::add_edge(TaskId parent, TaskId child, double bytes, Line line) {
+  check_count(edges_.size(), kMostLinksInFile, "dependencies", line);
+  edges_.push_back({parent, child, Bytes(amount(bytes, "edge size", line))});
 }
 
 IdVector<TaskId, std::uint32_t> WorkflowBuilder::widths() const {
@@ -155,9 +137,9 @@ IdVector<TaskId, std::uint32_t> WorkflowBuilder::widths() const {
   return result;
 }
 
-std::vector<Edge> WorkflowBuilder::declared_edges() const {
-  std::vector<Edge> edges;
-  edges.reserve(dependencies_.size());
+std::vector<Edge> WorkflowBuilder::declared_edges() {
+  std::vector<Edge> edges = std::move(edges_);
+  edges.reserve(edges.size() + dependencies_.size());
   for (const Dependency& dependency : dependencies_) {
     const auto task = [&](Symbol symbol, std::string_view role) {
       const std::optional<TaskId> named = task_of_symbol_[symbol];
@@ -168,9 +150,12 @@ std::vector<Edge> WorkflowBuilder::declared_edges() const {
       }
       return *named;
     };
-    edges.push_back({task(dependency.parent, "parent"), task(dependency.child, "child"), {}});
+    edges.push_back(
+        {task(dependency.parent, "parent"), task(dependency.child, "child"), dependency.bytes});
   }
-  std::sort(edges.begin(), edges.end(), by_ends);
+  std::ranges::sort(edges, [](const Edge& a, const Edge& b) {
+    return same_ends(a, b) ? a.bytes > b.bytes : by_ends(a, b);
+  });
   edges.erase(std::unique(edges.begin(), edges.end(), same_ends), edges.end());
   return edges;
 }
@@ -229,9 +214,15 @@ std::vector<WorkflowBuilder::Implied> WorkflowBuilder::implied_edges(std::vector
 }
 
 void WorkflowBuilder::drop_contradicted(std::vector<Implied>& implied, const TaskGraph& declared) {
+  const std::size_t most_steps = 100'000'000 + (20 * declared.edge_count());
   Descendants descendants(declared);
   std::erase_if(implied, [&](const Implied& candidate) {
     const bool is_contradicted = descendants.leads_to(candidate.edge.child, candidate.edge.parent);
+    if (descendants.steps() > most_steps) {
+      refuse(path_, candidate.read.line,
+             "too many tasks read files whose writers are not their parents, and some of these "
+             "files imply a cycle; declare the dependencies");
+    }
     if (is_contradicted) {
       warnings_.add(path_, candidate.read.line,
                     "a task reads a file whose only writer is declared to come after it; the "

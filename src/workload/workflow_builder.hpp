@@ -8,6 +8,10 @@
 
 namespace echelon {
 
+constexpr std::size_t kMostTasksInFile = 20'000'000;
+/// Of dependencies, and of uses of files.
+constexpr std::size_t kMostLinksInFile = 100'000'000;
+
 /// Applies the rules that every workflow format shares (docs/workflows.md) to what a reader finds.
 /// Tasks, files and dependencies may come in any order. Faults are thrown as InputError.
 class WorkflowBuilder {
@@ -25,7 +29,9 @@ class WorkflowBuilder {
 
   void add_input(TaskId task, std::string_view file, std::optional<double> bytes, Line line);
   void add_output(TaskId task, std::string_view file, std::optional<double> bytes, Line line);
-  void add_dependency(std::string_view parent, std::string_view child, Line line);
+  /// `bytes` are for formats that know no files. Of a repeated dependency, the largest hold.
+  void add_dependency(std::string_view parent, std::string_view child, Line line, double bytes = 0);
+  void add_edge(TaskId parent, TaskId child, double bytes, Line line);
 
   WorkflowDraft build() &&;
 
@@ -40,6 +46,7 @@ class WorkflowBuilder {
   struct Dependency {
     Symbol parent;
     Symbol child;
+    Bytes bytes;
     Line line;
   };
 
@@ -56,9 +63,10 @@ class WorkflowBuilder {
   };
 
   Symbol task_symbol(std::string_view id);
+  void check_count(std::size_t count, std::size_t limit, std::string_view what, Line line) const;
   double amount(double value, std::string_view what, Line line);
   IdVector<TaskId, std::uint32_t> widths() const;
-  std::vector<Edge> declared_edges() const;
+  std::vector<Edge> declared_edges();
   /// Adds the file to the edges from the parents that write it. Returns the edge that it implies,
   /// if its only writer is none of them.
   std::optional<Edge> carry(const FileUse& read, std::span<Edge> parents) const;
@@ -83,6 +91,7 @@ class WorkflowBuilder {
   std::vector<FileUse> reads_;
   std::vector<FileUse> writes_;
   std::vector<Dependency> dependencies_;
+  std::vector<Edge> edges_;
 };
 
 }  // namespace echelon

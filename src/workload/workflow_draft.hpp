@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
 #include <string>
 #include <vector>
@@ -24,6 +25,9 @@ struct WorkflowDraft {
   std::optional<Names<TaskId>> names = {};  ///< Unlike ids, these may repeat or be empty.
   std::vector<Untimed> untimed = {};        ///< In the order of the tasks.
 
+  bool is_timed(TaskId task) const {
+    return !std::ranges::binary_search(untimed, task, {}, &Untimed::task);
+  }
   std::string_view id(TaskId task) const { return workflow.names[task]; }
   std::string_view name(TaskId task) const {
     return names && !(*names)[task].empty() ? (*names)[task] : id(task);

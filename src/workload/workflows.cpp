@@ -5,21 +5,103 @@
 
 #include <fmt/core.h>
 
+#include "io/any_case.hpp"
+#include "io/json.hpp"
 #include "io/output_names.hpp"
+#include "io/text.hpp"
 #include "workload/dax.hpp"
+#include "workload/dot.hpp"
+#include "workload/dot_graph.hpp"
+#include "workload/pegasus_yaml.hpp"
 #include "workload/shapes.hpp"
+#include "workload/stg.hpp"
 #include "workload/wfformat.hpp"
 
 namespace echelon {
+namespace {
 
-WorkflowDraft read_draft(const TextFile& file, Speed /*reference_speed*/, Warnings& warnings) {
-  switch (file.first_character()) {
-    case '<':
+enum class WorkflowFormat : std::uint8_t { kDax, kJson, kPegasusYaml, kDot, kStg };
+
+// Whichever comes first decides, as either may quote the other.
+std::optional<WorkflowFormat> yaml_or_dot(std::string_view text) {
+  const std::optional<std::size_t> graph = find_dot_graph(text);
+  text = text.substr(0, graph.value_or(text.size()));
+  const bool is_commented = graph && trimmed(text).starts_with('/');
+  while (!text.empty() && !is_commented) {
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(std::min(line.size() + 1, text.size()));
+    std::string_view key = trimmed(line.substr(0, line.find(':')));
+    if (key.size() > 2 && (key.front() == '"' || key.front() == '\'')) {
+      key = key.substr(1, key.size() - 2);
+    }
+    if (line.find(':') != std::string_view::npos &&
+        (same_in_any_case(key, "pegasus") || (!graph && same_in_any_case(key, "jobs")))) {
+      return WorkflowFormat::kPegasusYaml;
+    }
+  }
+  return graph ? std::optional(WorkflowFormat::kDot) : std::nullopt;
+}
+
+std::optional<WorkflowFormat> workflow_format(const TextFile& file) {
+  if (file.first_character() == '<') {
+    return WorkflowFormat::kDax;
+  }
+  if (file.first_character() == '{') {
+    return WorkflowFormat::kJson;
+  }
+  return is_stg(file) ? WorkflowFormat::kStg : yaml_or_dot(file.text);
+}
+
+// Pegasus can write its workflows as JSON, which is YAML too. The search spares WfFormat a parse.
+bool is_pegasus_json(const TextFile& file) {
+  if (file.text.find("\"pegasus\":") == std::string::npos) {
+    return false;
+  }
+  const JsonValue root = read_json(file);
+  return root.find("pegasus") != nullptr && root.find("workflow") == nullptr;
+}
+
+// XML forbids most control characters. DOT cannot escape any, and its line ends get changed.
+void check_control_characters(const WorkflowDraft& draft, const std::string& path) {
+  const std::string_view allowed = names_dot(path) ? "\t\n" : "\t\n\r";
+  const auto is_forbidden = [&](char c) {
+    return static_cast<unsigned char>(c) < ' ' && allowed.find(c) == std::string_view::npos;
+  };
+  for (const TaskId task : draft.workflow.graph.tasks()) {
+    for (const std::string_view text : {draft.id(task), draft.name(task)}) {
+      if (std::ranges::any_of(text, is_forbidden)) {
+        refuse(
+            path, kWholeFile,
+            fmt::format("this format cannot hold the control character in {}; write a .json file",
+                        in_quotes(text)));
+      }
+    }
+  }
+}
+
+}  // namespace
+
+bool may_be_workflow(const TextFile& file) {
+  return workflow_format(file).has_value();
+}
+
+WorkflowDraft read_draft(const TextFile& file, Speed reference_speed, Warnings& warnings) {
+  const std::optional<WorkflowFormat> format = workflow_format(file);
+  if (!format) {
+    refuse(file.path, Line{1}, fmt::format("this is {}", kNoWorkflow));
+  }
+  switch (*format) {
+    case WorkflowFormat::kDax:
       return read_dax(file, warnings);
-    case '{':
-      return read_wfformat(file, warnings);
+    case WorkflowFormat::kJson:
+      return is_pegasus_json(file) ? read_pegasus_yaml(file, warnings)
+                                   : read_wfformat(file, warnings);
+    case WorkflowFormat::kPegasusYaml:
+      return read_pegasus_yaml(file, warnings);
+    case WorkflowFormat::kDot:
+      return read_dot(file, reference_speed, warnings);
     default:
-      refuse(file.path, Line{1}, "this is neither DAX (XML) nor WfFormat (JSON)");
+      return read_stg(file, warnings);
   }
 }
 
@@ -63,19 +145,37 @@ Workflow load_workflow(const std::string& file_or_spec, std::uint64_t seed, Warn
   return finished(load_draft(file_or_spec, seed, kUsualReferenceSpeed, warnings));
 }
 
-void write_workflow(const Workflow& workflow, const std::string& path) {
-  if (workflow.map_reduce) {
+bool names_dot(std::string_view path) {
+  const std::string extension = format_extension(path);
+  return extension == ".dot" || extension == ".gv";
+}
+
+bool names_workflow_format(std::string_view path) {
+  const std::string extension = format_extension(path);
+  return extension == ".dax" || extension == ".xml" || extension == ".json" || names_dot(path);
+}
+
+void write_draft(const WorkflowDraft& draft, Speed reference_speed, const std::string& path) {
+  if (draft.workflow.map_reduce) {
     refuse(path, kWholeFile,
            "no file format holds a MapReduce job's phases; pass its spec to --workflow");
   }
-  check_extension(path, "a workflow", {".dax", ".xml", ".json"});
+  check_extension(path, "a workflow", {".dax", ".xml", ".json", ".dot"});
   OutputFile out(path);
   if (format_extension(path) == ".json") {
-    write_wfformat(workflow, out);
+    write_wfformat(draft, out);
+  } else if (names_dot(path)) {
+    check_control_characters(draft, path);
+    write_dot(draft, reference_speed, out);
   } else {
-    write_dax(workflow, out);
+    check_control_characters(draft, path);
+    write_dax(draft, out);
   }
   out.commit();
+}
+
+void write_workflow(const Workflow& workflow, const std::string& path) {
+  write_draft({path, workflow}, kUsualReferenceSpeed, path);
 }
 
 }  // namespace echelon

@@ -8,6 +8,16 @@
 
 namespace echelon {
 
+constexpr std::string_view kNoWorkflow =
+    "no workflow (neither DAX, WfFormat, Pegasus YAML, DOT nor STG)";
+
+/// False if the file does not even start like a workflow.
+bool may_be_workflow(const TextFile& file);
+
+// These go by the extension, in any letter case and less any ".gz".
+bool names_dot(std::string_view path);
+bool names_workflow_format(std::string_view path);
+
 // These throw InputError.
 
 /// Reads a workflow in any known format, which it tells by the content. Work that is given in
@@ -28,7 +38,8 @@ WorkflowDraft load_draft(const std::string& file_or_spec, std::uint64_t seed, Sp
                          Warnings& warnings);
 Workflow load_workflow(const std::string& file_or_spec, std::uint64_t seed, Warnings& warnings);
 
-/// Writes WfFormat if `path` ends in ".json" or ".json.gz", in either case, and DAX otherwise.
+/// These write WfFormat to ".json", DOT to ".dot" or ".gv", and DAX otherwise.
+void write_draft(const WorkflowDraft& draft, Speed reference_speed, const std::string& path);
 void write_workflow(const Workflow& workflow, const std::string& path);
 
 }  // namespace echelon

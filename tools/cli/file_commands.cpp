@@ -3,11 +3,26 @@
 #include "cli/show.hpp"
 #include "cli/table.hpp"
 #include "cli/workload_text.hpp"
+#include "experiment/conversion.hpp"
 #include "experiment/generators.hpp"
 #include "experiment/log_view.hpp"
 
 namespace echelon::cli {
 namespace {
+
+std::string untimed_text(const WorkflowFacts& facts) {
+  constexpr std::size_t kMostNames = 30;
+  const std::size_t shown = std::min(facts.untimed_names.size(), kMostNames);
+  Table table;
+  table.add({"name without a run time", "tasks"});
+  for (const auto& [name, tasks] : std::span(facts.untimed_names).first(shown)) {
+    table.add({printable(name), count(tasks)});
+  }
+  const std::size_t more = facts.untimed_names.size() - shown;
+  return fmt::format(
+      "\n{}{}\nTo simulate it, give --default-runtime TIME or --runtimes FILE.csv.\n", table.text(),
+      more > 0 ? fmt::format("and {} more, which --json lists\n", count(more)) : "");
+}
 
 std::string text_of(const WorkflowFacts& facts) {
   Table table(2);
@@ -16,10 +31,14 @@ std::string text_of(const WorkflowFacts& facts) {
   table.add({"edges", count(facts.edges)});
   table.add({"roots", count(facts.roots)});
   table.add({"sinks", count(facts.sinks)});
-  table.add({"total run time", seconds(facts.total_runtime.value()) + " s"});
-  table.add({"critical path", seconds(facts.critical_path.value()) + " s"});
+  if (facts.untimed == 0) {
+    table.add({"total run time", seconds(facts.total_runtime.value()) + " s"});
+    table.add({"critical path", seconds(facts.critical_path.value()) + " s"});
+  } else {
+    table.add({"tasks without a run time", count(facts.untimed)});
+  }
   table.add({"data on edges", scaled(facts.total_bytes.value(), "B")});
-  return table.text();
+  return table.text() + (facts.untimed == 0 ? "" : untimed_text(facts));
 }
 
 std::string text_of(const PlatformFacts& facts) {
@@ -73,8 +92,7 @@ void generate_file(const Arguments& arguments) {
 }
 
 void convert_file(const Arguments& arguments) {
-  log_warnings(convert_log(arguments.text("LOG"), log_view(arguments.scenario()),
-                           arguments.text("--output")));
+  log_warnings(convert(arguments.text("FILE"), arguments.scenario(), arguments.text("--output")));
 }
 
 void fit_file(const Arguments& arguments) {
@@ -112,14 +130,18 @@ std::vector<Command> file_commands() {
               echelon generate genseq:jobs=5000,utilization=0.7 --platform platform.xml -o jobs.swf)",
        {{"SPEC", "", "A generator spec; see 'echelon list'", true},
         {"-o,--output", "FILE",
-         "With .json, a workflow is WfFormat and genseq: gives its model; .gz compresses", true}},
+         "A workflow is .dax, .json or .dot; genseq: gives its model as .json; .gz compresses",
+         true}},
        {"seed", "platform", "reference_speed"},
        generate_file},
       {"convert",
-       "Write a log, or a part of it, as SWF",
-       "echelon convert examples/logs/sample.swf --window 7d..14d --speedup 2 -o week.swf",
-       {kLogFile, {"-o,--output", "FILE", "The SWF file; .gz compresses", true}},
-       {"window", "speedup", "timezone"},
+       "Write a log, or a part of it, as SWF, or a workflow as WfFormat, DAX or DOT",
+       R"(echelon convert examples/logs/sample.swf --window 7d..14d --speedup 2 -o week.swf
+              echelon convert workflows/variant-calling.dax -o variant-calling.dot)",
+       {{"FILE", "", "A log or a workflow; it may be gzipped", true},
+        {"-o,--output", "FILE", "A log is .swf; a workflow is .json, .dax or .dot; .gz compresses",
+         true}},
+       {"window", "speedup", "timezone", "default_runtime", "runtimes", "reference_speed"},
        convert_file},
       {"fit",
        "Fit the workload model to a log, and show how well it fits",
