@@ -168,7 +168,12 @@ TEST_F(Tables, RunTimeFaultsNameLineAndCause) {
   EXPECT_EQ(runtime_fault("split,1\nSplit,2"),
             "t:2: the task 'Split' already has a row, on line 1");
   EXPECT_EQ(runtime_fault("task,time\nsplit,-1"), "t:2: the time '-1' in column 2 is negative");
-  EXPECT_THAT(runtime_fault("split,1O\nalign,2"), HasSubstr("t:1: '1O' in column 2 is no time"));
+  for (const std::string cell : {"1O", "NaN", ""}) {
+    for (const char* above : {"Title", "task,time", "Aufgabe,Dauer"}) {
+      EXPECT_THAT(runtime_fault(above + ("\nsplit," + cell) + "\nalign,2"),
+                  HasSubstr("t:2: '" + cell + "' in column 2 is no time"));
+    }
+  }
   EXPECT_THAT(runtime_fault("task,time\nsplit,1,5"), HasSubstr("t:2: '5' stands beyond"));
   EXPECT_THAT(runtime_fault(sample("costs.csv")), HasSubstr("t:1: of more than two columns"));
 }
@@ -205,6 +210,8 @@ TEST_F(Tables, CostFaultsNameLineAndCause) {
   EXPECT_THAT(cost_fault("task,p1\none,1"),
               HasSubstr("t:1: no column is given for the host 'p2' and 1 more"));
   EXPECT_EQ(cost_fault("task,p1,P1\none,1,2"), "t:1: 'P1' heads both column 2 and column 3");
+  EXPECT_THAT(cost_fault("task,fast,slow\none,?,?\ntwo,1,2"), HasSubstr("t:2: '?' in column 2"));
+  EXPECT_THAT(cost_fault("fast,slow,task\n1,2,one"), HasSubstr("t:1: the first column must hold"));
   EXPECT_THAT(cost_fault("host,one,two\np1,1,2"), HasSubstr("'one' is a task"));
   EXPECT_THAT(cost_fault(head, "digraph { one [cores=2] }"), HasSubstr("task 'one' takes 2 cores"));
   EXPECT_THAT(cost_fault(head, "mapreduce:maps=2,reduces=1"), HasSubstr("MapReduce"));
@@ -215,14 +222,14 @@ TEST_F(Tables, TheFlagsReachTheSimulation) {
   Scenario scenario = make_scenario("clusters:count=1,hosts=1,speed=4Gf",
                                     folder.write("w.dot", "digraph { a -> b }"), "fixed:0");
   scenario.costs = folder.write("costs.csv", "task,c0\na,3\nb,5");
-  EXPECT_EQ(trace_of(scenario).at("0/b").end, 3 + 5);
+  EXPECT_EQ(trace_of(scenario).at("1/b").end, 3 + 5);
 
   scenario.runtimes = folder.write("runtimes.csv", "a,8");
   scenario.default_runtime = "4";
   EXPECT_THAT(refusal([&] { trace_of(scenario); }),
               HasSubstr("--costs gives every task its times"));
   scenario.costs = "";
-  EXPECT_EQ(trace_of(scenario).at("0/b").end, (8 + 4) / 4);
+  EXPECT_EQ(trace_of(scenario).at("1/b").end, (8 + 4) / 4);
 
   EXPECT_THAT(
       shell("echelon run --platform clusters: --workload genseq:jobs=5 --default-runtime 1").err,

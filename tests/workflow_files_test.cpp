@@ -113,7 +113,7 @@ TEST_F(WorkflowFile, AnOutputWithTwoSizesKeepsTheFirst) {
 TEST_F(WorkflowFile, EachRepairIsCounted) {
   EXPECT_THAT(read_dax("<job id='a' runtime='-1'/>\n<job id='b' runtime='-2' cores='4'><uses "
                        "file='f' link='output' size='-5'/></job>\n<jobb/>"),
-              ElementsAre("a:0", "b:0"));
+              ElementsAre("a:0", "b:0*4"));
   EXPECT_THAT(warnings(), ElementsAre("w:2: a negative run time counts as zero (2 times)",
                                       "w:3: a negative file size counts as zero",
                                       "w:4: <jobb> inside <adag> is ignored"));

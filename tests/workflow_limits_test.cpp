@@ -104,6 +104,11 @@ TEST(WorkflowLimits, SmallFilesThatStandForHugeOnesAreRefused) {
   EXPECT_THAT(capped_refusal("digraph { mix [shape=point]" +
                              numbered(50'000, "a{0} -> mix -> b{0} ") + "}"),
               HasSubstr("paths through channels and operators come to more than the limit"));
+  EXPECT_THAT(capped_refusal("digraph { node [label=" + std::string(100'000, 'x') + "]" +
+                             numbered(50'000, "a{0} ") + "}"),
+              HasSubstr("shared labels expand beyond the limit"));
+  EXPECT_THAT(capped_refusal("digraph { " + std::string(5000, 'x') + " }"),
+              HasSubstr("longer than the limit of 4096 bytes"));
   EXPECT_THAT(capped_refusal("1e15\n0 1 1e15\n"), HasSubstr("ends before the predecessors"));
 }
 

@@ -97,16 +97,16 @@ std::size_t separator_fit(std::string_view text, char separator) {
   try {
     for (std::size_t rows = 0; rows < kSampledRows && !scanner.is_done();) {
       std::size_t cells = 0;
-      bool is_number = false;
+      std::string last;
       bool is_cut_wrongly = false;
       scanner.read_row([&](std::size_t, std::string_view cell) {
         ++cells;
-        is_number = looks_like_time(cell);
+        last = cell;
         is_cut_wrongly |= cell.ends_with(',') || cell.ends_with(';');
       });
       rows += cells > 0 ? 1 : 0;
       if (cells > 1 && !is_cut_wrongly) {
-        fit += is_number ? kSampledRows : 1;
+        fit += looks_like_time(last) ? kSampledRows : 1;
       }
     }
   } catch (const InputError&) {

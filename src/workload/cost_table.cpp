@@ -86,22 +86,27 @@ class HostColumns {
   }
 
  private:
-  // It is the first row that names a host above a time, or else the first that could be a header.
+  /// A row that names a host is a likelier header than one that stands above a time.
+  int likeness_to_header(std::size_t row) const {
+    int best = 0;
+    for (std::size_t column = 1; column < sheet_.width(row); ++column) {
+      const bool names_host = keys_.find(sheet_.cell(row, column)).has_value();
+      const bool is_above_time =
+          row + 1 < sheet_.rows() && looks_like_time(sheet_.cell(row + 1, column));
+      best = std::max(best, 1 + (names_host ? 2 : 0) + (is_above_time ? 1 : 0));
+    }
+    return best;
+  }
+
   void find_header() {
-    std::optional<std::size_t> likely;
-    std::optional<std::size_t> found;
-    for (std::size_t row = 0; row + 1 < sheet_.rows() && !found; ++row) {
-      for (std::size_t column = 1; column < sheet_.width(row) && !found; ++column) {
-        if (looks_like_time(sheet_.cell(row + 1, column))) {
-          likely = likely.value_or(row);
-          found = keys_.find(sheet_.cell(row, column)) ? std::optional(row) : std::nullopt;
-        }
+    constexpr int kCertain = 4;
+    int best = 0;
+    for (std::size_t row = 0; row < sheet_.rows() && best < kCertain; ++row) {
+      if (const int likeness = likeness_to_header(row); likeness > best) {
+        best = likeness;
+        header_ = row;
       }
     }
-    while (sheet_.width(header_) < 2) {
-      ++header_;
-    }
-    header_ = found.value_or(likely.value_or(header_));
     if (header_ + 1 == sheet_.rows()) {
       sheet_.reject(header_, "a cost table needs a header of hosts, and below it a row per task");
     }
@@ -120,6 +125,10 @@ class HostColumns {
         continue;
       }
       const std::optional<Symbol> key = keys_.find(name);
+      if (!key && shift_ == 0 && keys_.find(heading(task_column_))) {
+        sheet_.reject(header_,
+                      "the first column must hold the tasks, and the others the hosts' times");
+      }
       if (!key) {
         sheet_.reject(header_, tasks.find(name) && !looks_like_time(name)
                                    ? in_quotes(name) +

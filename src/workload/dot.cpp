@@ -18,6 +18,7 @@ class DotReader {
         warnings_(warnings),
         graph_(parse_dot(file, warnings)),
         builder_(file.path, warnings),
+        label_allowance_((std::size_t{16} << 20U) + (10 * file.text.size())),
         has_sizes_(std::ranges::any_of(graph_.nodes,
                                        [](const auto& node) { return node.size.has_value(); })) {}
 
@@ -58,6 +59,11 @@ class DotReader {
   TaskId add_task(Symbol symbol, Speed reference_speed) {
     const DotGraph::Attributes& node = graph_.nodes[symbol];
     const std::string_view id = graph_.ids.text(symbol);
+    if (label(node).size() > label_allowance_) {
+      refuse(path_, node.line,
+             "shared labels expand beyond the limit of 16 MiB and ten times the file's size");
+    }
+    label_allowance_ -= label(node).size();
     const TaskId task = builder_.add_task(id, label(node), node.line);
     if (node.size) {
       builder_.set_runtime(task, (Flops(*node.size) / reference_speed).value(), node.line);
@@ -117,6 +123,7 @@ class DotReader {
   Warnings& warnings_;
   DotGraph graph_;
   WorkflowBuilder builder_;
+  std::size_t label_allowance_;  ///< In bytes. One label may be given to every node.
   bool has_sizes_;
   IdVector<Symbol, std::optional<TaskId>> task_of_;
   IdVector<Symbol, std::optional<Symbol>> reached_from_;

@@ -35,7 +35,10 @@ Symbol PegasusWorkflow::symbol_of(const Transformation& transformation) {
 }
 
 double PegasusWorkflow::number(const Stated& value, std::string_view what) const {
-  const std::optional<double> number = parse_number(value.text);
+  // A catalogue's number is read again for each job.
+  constexpr std::size_t kLongestNumber = 1000;
+  const std::optional<double> number =
+      value.text.size() <= kLongestNumber ? parse_number(value.text) : std::nullopt;
   if (!number) {
     refuse(path_, value.line,
            fmt::format("{} must be a finite number, not {}", what, in_quotes(value.text)));

@@ -53,7 +53,8 @@ struct Heading {
         ' ');
     std::vector<std::string_view> parts = split(trimmed(text), ' ');
     const auto* known = std::ranges::find(kHeadingUnits, parts.back(), &HeadingUnit::name);
-    if (known != kHeadingUnits.end()) {
+    // On its own, "min" is as likely a minimum.
+    if (known != kHeadingUnits.end() && trimmed(text) != "min") {
       unit = Seconds(known->seconds);
       parts.pop_back();
     }
@@ -89,10 +90,11 @@ struct RuntimeLayout {
 
 std::optional<RuntimeLayout> layout_by_headings(const Sheet& sheet, std::size_t row) {
   const std::optional<std::size_t> time = headed_column(sheet, row, kTimeHeadings);
-  if (!time || row + 1 == sheet.rows() || !looks_like_time(sheet.cell(row + 1, *time))) {
+  const std::optional<std::size_t> headed = headed_column(sheet, row, kTaskHeadings);
+  if (!time || row + 1 == sheet.rows() ||
+      (!headed && !looks_like_time(sheet.cell(row + 1, *time)))) {
     return std::nullopt;
   }
-  const std::optional<std::size_t> headed = headed_column(sheet, row, kTaskHeadings);
   const std::size_t task = headed ? *headed : sheet.first_column(row);
   if (task == *time) {
     return std::nullopt;
@@ -114,8 +116,9 @@ RuntimeLayout layout_by_position(const Sheet& sheet, std::size_t row) {
 }
 
 RuntimeLayout runtime_layout(const Sheet& sheet, const TableKeys& tasks) {
+  constexpr std::size_t kLongestTitle = 100;
   std::optional<std::size_t> first_with_time;
-  for (std::size_t row = 0; row < sheet.rows(); ++row) {
+  for (std::size_t row = 0; row < std::min(sheet.rows(), kLongestTitle); ++row) {
     if (const std::optional<RuntimeLayout> layout = layout_by_headings(sheet, row)) {
       return *layout;
     }
@@ -123,13 +126,12 @@ RuntimeLayout runtime_layout(const Sheet& sheet, const TableKeys& tasks) {
     while (sheet.cell(row, first).empty()) {
       ++first;
     }
-    const std::string_view second = sheet.cell(row, first + 1);
-    // A heading holds no digit; a mistyped time does, and is refused later.
-    const bool has_digit = second.find_first_of("0123456789") != std::string_view::npos;
-    if (!first_with_time && looks_like_time(second)) {
+    if (!first_with_time && looks_like_time(sheet.cell(row, first + 1))) {
       first_with_time = row;
     }
-    if (has_digit && tasks.find(sheet.cell(row, first))) {
+    // A task's row is no title, however wrong its time.
+    const std::string_view name = sheet.cell(row, first);
+    if (tasks.find(name) && std::ranges::count(kTaskHeadings, Heading(name).words) == 0) {
       return layout_by_position(sheet, first_with_time.value_or(row));
     }
   }
@@ -152,7 +154,10 @@ void apply_runtime_table(const Sheet& sheet, WorkflowDraft& draft, Warnings& war
   if (layout.header) {
     const std::string_view heading = sheet.cell(*layout.header, layout.time_column);
     unit = Heading(heading).unit.value_or(unit);
-    if (!Heading(heading).unit && !headed_column(sheet, *layout.header, kTimeHeadings)) {
+    if (unit == Seconds(60) && lower_case(heading).ends_with("min")) {
+      warnings.add(sheet.path(), sheet.line(*layout.header),
+                   in_quotes(heading) + " is taken to mean minutes, not a minimum");
+    } else if (!Heading(heading).unit && !headed_column(sheet, *layout.header, kTimeHeadings)) {
       warnings.add(
           sheet.path(), sheet.line(*layout.header),
           fmt::format("{} is taken as the heading of run times in seconds", in_quotes(heading)));

@@ -28,7 +28,12 @@ bool same_ends(const Edge& a, const Edge& b) {
 WorkflowBuilder::WorkflowBuilder(std::string path, Warnings& warnings)
     : path_(std::move(path)), warnings_(warnings) {}
 
-Symbol WorkflowBuilder::task_symbol(std::string_view id) {
+Symbol WorkflowBuilder::task_symbol(std::string_view id, Line line) {
+  if (id.size() > kLongestTaskId) {
+    refuse(path_, line,
+           fmt::format("the task id {} is longer than the limit of {} bytes", in_quotes(id),
+                       kLongestTaskId));
+  }
   const Symbol symbol = task_ids_.intern(id);
   if (index(symbol) == task_of_symbol_.size()) {
     task_of_symbol_.add(std::nullopt);
@@ -48,7 +53,7 @@ TaskId WorkflowBuilder::add_task(std::string_view id, std::string_view name, Lin
   if (id.empty()) {
     refuse(path_, line, "a task has an empty id");
   }
-  std::optional<TaskId>& task = task_of_symbol_[task_symbol(id)];
+  std::optional<TaskId>& task = task_of_symbol_[task_symbol(id, line)];
   if (task) {
     refuse(path_, line,
            fmt::format("the task id {} is already used on line {}", in_quotes(id),
@@ -60,7 +65,7 @@ TaskId WorkflowBuilder::add_task(std::string_view id, std::string_view name, Lin
 }
 
 void WorkflowBuilder::add_alias(std::string_view alias, TaskId task) {
-  std::optional<TaskId>& named = task_of_symbol_[task_symbol(alias)];
+  std::optional<TaskId>& named = task_of_symbol_[task_symbol(alias, tasks_[task].line)];
   named = named.value_or(task);
 }
 
@@ -118,8 +123,8 @@ void WorkflowBuilder::add_output(TaskId task, std::string_view file, std::option
 void WorkflowBuilder::add_dependency(std::string_view parent, std::string_view child, Line line,
                                      double bytes) {
   check_count(dependencies_.size(), kMostLinksInFile, "dependencies", line);
-  dependencies_.push_back(
-      {task_symbol(parent), task_symbol(child), Bytes(amount(bytes, "edge size", line)), line});
+  dependencies_.push_back({task_symbol(parent, line), task_symbol(child, line),
+                           Bytes(amount(bytes, "edge size", line)), line});
 }
 
 void WorkflowBuilder::add_edge(TaskId parent, TaskId child, double bytes, Line line) {

@@ -9,6 +9,7 @@
 namespace echelon {
 
 constexpr std::size_t kMostTasksInFile = 20'000'000;
+constexpr std::size_t kLongestTaskId = 4096;
 /// Of dependencies, and of uses of files.
 constexpr std::size_t kMostLinksInFile = 100'000'000;
 
@@ -62,7 +63,7 @@ class WorkflowBuilder {
     std::uint32_t cores = 1;
   };
 
-  Symbol task_symbol(std::string_view id);
+  Symbol task_symbol(std::string_view id, Line line);
   void check_count(std::size_t count, std::size_t limit, std::string_view what, Line line) const;
   double amount(double value, std::string_view what, Line line);
   IdVector<TaskId, std::uint32_t> widths() const;
