@@ -54,5 +54,6 @@ std::vector<Command> file_commands();
 std::vector<Command> directory_commands();
 Command list_command();
 Command explain_command();
+void add_reference_commands(std::vector<Command>& commands);  ///< They describe all of `commands`.
 
 }  // namespace echelon::cli

@@ -18,6 +18,7 @@ void execute(int argc, const char* const* argv) {
                                             {explain_command(), list_command()}}) {
     commands.insert(commands.end(), group.begin(), group.end());
   }
+  add_reference_commands(commands);
   if (const std::optional<Invocation> invocation = parse_arguments(commands, argc, argv)) {
     start_logging(invocation->arguments.text("--log-level", "warn"));
     invocation->command->execute(invocation->arguments);
