@@ -2,6 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(echelon VERSION 0.1.0 LANGUAGES CXX)
 
 option(ECHELON_TESTS "Build the tests and the example programs" OFF)
+option(ECHELON_INSTALL "Build the shared library and all else that is installed" ${PROJECT_IS_TOP_LEVEL})
 option(ECHELON_WERROR "Treat compiler warnings as errors" OFF)
 # Each module compiles as one unit, which halves a full build. Turn it off to work on single files.
 option(CMAKE_UNITY_BUILD "Compile each module as one unit" ON)
@@ -42,6 +43,12 @@ pkg_check_modules(Yaml REQUIRED IMPORTED_TARGET yaml-0.1)
 
 add_subdirectory(src)
 add_subdirectory(tools)
+
+if(ECHELON_INSTALL)
+  include(cmake/library.cmake)
+  include(cmake/install.cmake)
+  include(cmake/package.cmake)
+endif()
 
 if(ECHELON_TESTS)
   enable_testing()

@@ -1,3 +1,28 @@
+# Makes the build of `target` fail if its `folder` includes a module that is not among the further
+# arguments. These must be declared already, so that no cycle can form.
+function(echelon_check_includes target name folder)
+  get_property(modules GLOBAL PROPERTY ECHELON_MODULES)
+  foreach(used IN LISTS ARGN)
+    if(NOT used IN_LIST modules)
+      message(FATAL_ERROR "The module ${name} uses ${used}, which must be declared before it")
+    endif()
+  endforeach()
+  list(JOIN ARGN "," uses)
+  set(script ${PROJECT_SOURCE_DIR}/src/check_includes.cmake)
+  file(GLOB_RECURSE files CONFIGURE_DEPENDS ${folder}/* ${PROJECT_SOURCE_DIR}/src/*.hpp
+       ${PROJECT_SOURCE_DIR}/include/*)
+  add_custom_command(
+    OUTPUT ${name}.includes-checked
+    COMMAND ${CMAKE_COMMAND} -DROOT=${PROJECT_SOURCE_DIR} -DFOLDER=${folder} -DUSES=${uses} -P ${script}
+    COMMAND ${CMAKE_COMMAND} -E touch ${name}.includes-checked
+    DEPENDS ${files} ${script}
+    COMMENT "Checking the includes of ${name}"
+    VERBATIM)
+  # As a source of the target, the check would hold its compiler back until the modules below are built.
+  add_custom_target(${target}_includes DEPENDS ${name}.includes-checked)
+  add_dependencies(${target} ${target}_includes)
+endfunction()
+
 # One library per module. USES names the other modules whose headers it may include; the build
 # fails if it includes any other.
 function(echelon_module name)
@@ -6,16 +31,8 @@ function(echelon_module name)
   add_library(echelon_${name} STATIC ${sources})
   target_include_directories(echelon_${name} PUBLIC ${PROJECT_SOURCE_DIR}/include
                                                     ${CMAKE_CURRENT_SOURCE_DIR})
-  list(JOIN ARG_USES "," uses)
-  add_custom_command(
-    OUTPUT ${name}.includes-checked
-    COMMAND ${CMAKE_COMMAND} -DMODULE=${name} -DUSES=${uses} -P check_includes.cmake
-    COMMAND ${CMAKE_COMMAND} -E touch ${CMAKE_CURRENT_BINARY_DIR}/${name}.includes-checked
-    DEPENDS ${sources} check_includes.cmake
-    WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}
-    COMMENT "Checking the includes of ${name}"
-    VERBATIM)
-  target_sources(echelon_${name} PRIVATE ${name}.includes-checked)
+  echelon_check_includes(echelon_${name} ${name} ${CMAKE_CURRENT_SOURCE_DIR}/${name} ${ARG_USES})
+  set_property(GLOBAL APPEND PROPERTY ECHELON_MODULES ${name})
   list(TRANSFORM ARG_USES PREPEND echelon_)
   target_link_libraries(echelon_${name} PUBLIC ${ARG_USES} PRIVATE fmt::fmt ${ARG_LINKS})
 endfunction()
@@ -40,3 +57,9 @@ echelon_module(study USES model stats io workload sim analysis experiment
 
 target_compile_definitions(echelon_experiment PRIVATE ECHELON_VERSION="${PROJECT_VERSION}")
 add_library(echelon::echelon ALIAS echelon_experiment)
+
+# A plugin needs the headers and links nothing.
+add_library(echelon_plugin_interface INTERFACE)
+target_include_directories(echelon_plugin_interface INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+target_compile_features(echelon_plugin_interface INTERFACE cxx_std_20)
+add_library(echelon::plugin ALIAS echelon_plugin_interface)

@@ -44,3 +44,5 @@ gtest_discover_tests(echelon_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCO
 add_test(NAME Examples.ThesisProgram COMMAND thesis WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
 set_tests_properties(Examples.ThesisProgram PROPERTIES PASS_REGULAR_EXPRESSION
                                                        "10000 +no-slave-info .* 246.0%")
+
+add_subdirectory(install)

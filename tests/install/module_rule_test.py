@@ -1,0 +1,120 @@
+"""Shows that the build refuses what docs/architecture.md forbids a module to include."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import unittest
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+CMAKE = os.environ.get("CMAKE", "cmake")
+
+TREE = {
+    "include/echelon/experiment/results.hpp": "",
+    "include/echelon/model/error.hpp": "",
+    "src/control/world.hpp": "",
+    "src/model/platform.hpp": "",
+    "src/model/summary.hpp": "",
+    "src/policy/heft.hpp": "",
+    "src/sim/engine.hpp": "",
+    "tools/cli/table.hpp": "",
+}
+
+
+def run(*command):
+    done = subprocess.run(command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, encoding="utf-8")
+    return done.returncode, done.stdout
+
+
+def check(module, uses, files):
+    with tempfile.TemporaryDirectory() as root:
+        for name, text in {**TREE, **files}.items():
+            Path(root, name).parent.mkdir(parents=True, exist_ok=True)
+            Path(root, name).write_text(text + "\n")
+        script = ROOT / "src/check_includes.cmake"
+        return run(CMAKE, f"-DROOT={root}", f"-DFOLDER={root}/src/{module}", f"-DUSES={uses}", "-P", script)
+
+
+class ModuleRule(unittest.TestCase):
+    def assert_refused(self, outcome, cause):
+        self.assertNotEqual(outcome[0], 0)
+        self.assertIn(cause, outcome[1])
+
+    def test_allowed_includes_pass(self):
+        text = """#include <vector>
+            #include <fmt/core.h>
+            #include "echelon/model/error.hpp"
+            #include "model/summary.hpp"  // not "control/world.hpp"; see [1
+            #include "policy/heft.hpp"
+            // #include "control/world.hpp"
+            """
+        self.assertEqual(check("policy", "model", {"src/policy/a.cpp": text}), (0, ""))
+        self.assertEqual(check("sim", "", {"src/sim/a.cpp": "#include <simgrid/s4u.hpp>"}), (0, ""))
+
+    def test_each_spelling_is_refused(self):
+        for line, cause in [
+            ('#include "control/world.hpp"', "src/policy/a.cpp: \"control/world.hpp\": the module policy may not use"),
+            ("#include <control/world.hpp>", "may not use control"),
+            ('  #  include\t"control/world.hpp"', "may not use control"),
+            ('#include"control/world.hpp"', "may not use control"),
+            ('#/* */include /* */ "control/world.hpp"', "may not use control"),
+            ('#include \\\n"control/world.hpp"', "may not use control"),
+            ('#include "control/world.hpp"  // as "model/summary.hpp"', "may not use control"),
+            ('#include <vector>  // [0, 1)\n#include "control/world.hpp"', "may not use control"),
+            ('#include "echelon/experiment/results.hpp"', "may not use experiment"),
+            ("#include <echelon/experiment/results.hpp>", "may not use experiment"),
+            ('#include "cli/table.hpp"', "may not use cli"),
+            ('#include "../control/world.hpp"', "plain path"),
+            ('#include "model/../control/world.hpp"', "plain path"),
+            ('#include "model/./platform.hpp"', "plain path"),
+            ('#define WORLD "control/world.hpp"\n#include WORLD', "a macro"),
+            ("#include <simgrid/s4u.hpp>", "only the module sim"),
+            ('#include "simgrid/s4u.hpp"', "only the module sim"),
+            ("# include <xbt/log.h>", "only the module sim"),
+            ("#include <xbt.h>", "only the module sim"),
+            ("#include <smpi/smpi.h>", "only the module sim"),
+            ("#include <model/platform.hpp>", "never the truth"),
+        ]:
+            with self.subTest(line):
+                self.assert_refused(check("policy", "model", {"src/policy/a.cpp": line}), cause)
+
+    def test_no_other_file_lets_it_in(self):
+        world = '#include "control/world.hpp"'
+        for files, cause in [
+            ({"src/policy/deep/a.hpp": world}, "may not use control"),
+            ({"src/policy/a.cpp": '#include "rows.inc"', "src/policy/rows.inc": world}, "may not use control"),
+            ({"include/echelon/policy/a.hpp": '#include "echelon/experiment/results.hpp"'}, "may not use experiment"),
+            ({"include/echelon/policy/a.hpp": '#include "policy/heft.hpp"'}, "only public headers"),
+            (
+                {"src/policy/a.cpp": '#include "echelon/a.hpp"', "include/echelon/a.hpp": world},
+                "may not use control",
+            ),
+            (
+                {"src/policy/a.cpp": '#include "model/a.hpp"', "src/model/a.hpp": '#include "platform.hpp"'},
+                "never the truth",
+            ),
+            (
+                {"src/policy/a.cpp": '#include "sim/a.hpp"', "src/sim/a.hpp": "#include <simgrid/s4u.hpp>"},
+                "only the module sim",
+            ),
+        ]:
+            with self.subTest(files):
+                self.assert_refused(check("policy", "model,sim", files), cause)
+
+    def test_the_real_build_stops_before_it_compiles(self):
+        with tempfile.TemporaryDirectory() as scratch:
+            source, build = Path(scratch, "source"), Path(scratch, "build")
+            for folder in "include", "src", "tools":
+                shutil.copytree(ROOT / folder, source / folder)
+            shutil.copy(ROOT / "CMakeLists.txt", source)
+            (source / "src/model/stray.hpp").write_text("#include <control/world.hpp>\n")
+            (source / "tools/cli/stray.hpp").write_text("#include <xbt/log.h>\n")
+            status, output = run(CMAKE, "-S", source, "-B", build, "-DECHELON_INSTALL=OFF")
+            self.assertEqual(status, 0, output)
+            self.assert_refused(run(CMAKE, "--build", build, "--target", "echelon_model"), "may not use control")
+            self.assert_refused(run(CMAKE, "--build", build, "--target", "echelon_includes"), "only the module sim")
+
+
+if __name__ == "__main__":
+    unittest.main()
