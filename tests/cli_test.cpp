@@ -286,15 +286,17 @@ TEST(Examples, EveryCommandInTheHelpAndTheDocsRuns) {
           R"(for command in $(echelon --help | sed -n '/^Subcommands/,/^$/s/^  \([a-z]*\).*/\1/p'); do echelon $command --help; done)")
           .out +
       read_file("README.md");
-  for (const std::string& page : files_in("docs", {".md"})) {
-    text += read_file(page);
+  for (const char* manual : {"docs", "docs/lessons"}) {
+    for (const std::string& page : files_in(manual, {".md"})) {
+      text += read_file(page);
+    }
   }
   const Folder folder;
-  shell("cp -r examples platforms workflows " + folder.path());
+  shell("cp -r examples include platforms workflows " + folder.path());
   int commands = 0;
   for (std::string_view line : split(text, '\n')) {
     line.remove_prefix(line.starts_with("build/echelon ") ? std::string_view("build/").size() : 0);
-    if (line.starts_with("echelon ")) {
+    if (line.starts_with("echelon ") || line.starts_with("c++ ")) {
       const Output output = shell(fmt::format("cd {} && {}", folder.path(), line));
       EXPECT_EQ(output.status, 0) << line << '\n' << output.err;
       ++commands;

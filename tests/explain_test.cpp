@@ -53,7 +53,7 @@ TEST(Explain, SaysWhoHeldTheCoresAndWhoWasOvertaken) {
                                             "3 20 0 30 1 -1 -1 1 30 -1 1 1 1 1 1 1 -1 -1\n"
                                             "4 30 0 30 9 -1 -1 9 30 -1 1 1 1 1 1 1 -1 -1\n");
   EXPECT_THAT(explained(scenario + " --task 2"),
-              HasSubstr("waited 90 s: '1' held some of its cores until 100 s"));
+              HasSubstr("waited 90 s: task '1' held some of its cores until 100 s"));
   EXPECT_THAT(explained(scenario + " --job 3"),
               HasSubstr("started at once. It went ahead of 1 that had waited longer"));
   EXPECT_THAT(shell("echelon explain " + scenario + " --task 4").err,

@@ -93,6 +93,7 @@ TEST(Schedulers, HeftGivesThePublishedRanksPlacementAndMakespan) {
   TextbookPlan plan(heft_paper(), "heft");
   EXPECT_THAT(plan.notes["upward rank"],
               are_near({108, 77, 80, 80, 69, 63.33, 42.67, 35.67, 44.33, 14.67}, 0.005));
+  EXPECT_THAT(plan.order, testing::ElementsAre(1, 3, 4, 2, 5, 6, 9, 7, 8, 10));
   EXPECT_THAT(plan.processors, testing::ElementsAre(3, 1, 3, 2, 3, 2, 3, 1, 2, 2));
   EXPECT_THAT(plan.starts, testing::ElementsAre(0, 27, 9, 18, 28, 26, 38, 57, 56, 73));
   EXPECT_EQ(plan.makespan, 80);
@@ -225,6 +226,34 @@ TEST(Schedulers, ThoseThatPickStepByStepEqualANaiveScan) {
     expect("dls", [constants = dls_constants(problem)](std::size_t task, const Offers& offers) {
       return constants[task] - offers[0].finish;
     });
+  }
+}
+
+/// Checks, at each step, that the picked task's sufferage is what a look at every slot gives.
+class SufferageCheck final : public DecisionSink {
+ public:
+  bool wants_reasons(JobId /*job*/, TaskId /*task*/) const override { return true; }
+  void noted(const Note& note) override { noted_ = note.value; }
+  void decided(const Decision& decision) override {
+    std::vector<Candidate> all(decision.candidates.begin(), decision.candidates.end());
+    std::ranges::sort(all, std::less(), &Candidate::finish);
+    EXPECT_EQ(noted_, (all.at(1).finish - all.at(0).finish).value());
+  }
+
+ private:
+  double noted_ = -1;
+};
+
+TEST(Schedulers, SufferageFindsTheSecondBestSlotWithoutAScan) {
+  for (std::uint64_t seed = 0; seed < 100 && !HasFailure(); ++seed) {
+    RandomStream random(seed, "sufferage");
+    const ClusterSpec spec(random_clusters(random));
+    const Platform platform = spec.platform(std::nullopt);
+    const std::unique_ptr<Network> network = spec.network();
+    const Roster roster(platform, *network);
+    SufferageCheck check;
+    Planner(roster, Mode::kFlat, kGigaflops, make_sufferage)
+        .plan(estimate_of(random_workflow(random, seed % 2 == 0)), Seconds(), &check);
   }
 }
 

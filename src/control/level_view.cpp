@@ -73,12 +73,6 @@ Seconds LevelView::free_from(TargetId target) {
   return std::max(now(), offer.start);
 }
 
-Offer LevelView::earliest_finish(TaskId task, std::span<const TargetId> except) {
-  Request wanted = request(task);
-  wanted.asked = except;
-  return targets_->earliest_finish(wanted);
-}
-
 RandomStream& LevelView::random() {
   if (!random_) {
     random_.emplace(seed_, "scheduler " + std::to_string(index(node_)));

@@ -45,7 +45,10 @@ class LevelView final : public Level {
   Offer offer(TaskId task, TargetId target) override {
     return targets_->offer_on(target, request(task));
   }
-  Offer earliest_finish(TaskId task, std::span<const TargetId> except) override;
+  Offer earliest_finish(TaskId task) override { return targets_->earliest_finish(request(task)); }
+  Seconds finish_without(TaskId task, TargetId best) override {
+    return targets_->finish_without(best, request(task));
+  }
   RandomStream& random() override;
   void note(TaskId task, std::string_view label, double value) override;
   void note(TaskId task, TargetId target, std::string_view label, double value) override;

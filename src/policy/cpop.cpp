@@ -28,7 +28,8 @@ class Cpop final : public Scheduler {
  public:
   explicit Cpop(Level& level)
       : Scheduler(level),
-        upward_(upward_ranks(level)),
+        upward_(longest_paths_to_end(level.job(), level.means().route,
+                                     [&](TaskId task) { return level.mean_runtime(task); })),
         downward_(downward_ranks(level)),
         is_critical_(upward_.size()) {
     const std::vector<TaskId> path = critical_path();
@@ -49,8 +50,9 @@ class Cpop final : public Scheduler {
   }
 
   TaskId pick(const Frontier& frontier) override {
-    const auto [priority, task] = ready_.take_best(
-        frontier, [&](TaskId ready) { return (upward_[ready] + downward_[ready]).value(); });
+    const auto [priority, task] = ready_.take_best(frontier, [&](TaskId ready) {
+      return as_on_paper(upward_[ready] + downward_[ready]).value();
+    });
     level().note(task, "upward rank", upward_[task].value());
     level().note(task, "downward rank", downward_[task].value());
     level().note(task, "priority", priority);
@@ -67,7 +69,7 @@ class Cpop final : public Scheduler {
     const TaskGraph& graph = level().job().graph;
     std::optional<Scored> next;
     const auto consider = [&](TaskId task, Seconds on_the_way) {
-      const Scored scored{(on_the_way + upward_[task]).value(), task};
+      const Scored scored{as_on_paper(on_the_way + upward_[task]).value(), task};
       next = next ? std::max(*next, scored) : scored;
     };
     for (const TaskId task : graph.tasks()) {

@@ -37,7 +37,8 @@ class Level {
 
   // Offers commit nothing. The task's parents must be placed.
   virtual Offer offer(TaskId task, TargetId target) = 0;
-  virtual Offer earliest_finish(TaskId task, std::span<const TargetId> except = {}) = 0;
+  virtual Offer earliest_finish(TaskId task) = 0;
+  virtual Seconds finish_without(TaskId task, TargetId best) = 0;
 
   /// This level's own stream.
   virtual RandomStream& random() = 0;

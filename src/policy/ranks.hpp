@@ -1,11 +1,20 @@
 #pragma once
 
 #include <algorithm>
+#include <cmath>
 #include <ranges>
 
 #include "policy/level.hpp"
 
 namespace echelon {
+
+/// Rounds to some eleven digits, so that ranks that are equal on paper tie here too.
+inline Seconds as_on_paper(Seconds rank) {
+  constexpr int kBits = 36;
+  int exponent = 0;
+  const double mantissa = std::frexp(rank.value(), &exponent);
+  return Seconds(std::ldexp(std::round(std::ldexp(mantissa, kBits)), exponent - kBits));
+}
 
 /// For each task, the longest path from its start to the end of the job.
 template <class Runtime>
@@ -27,8 +36,12 @@ IdVector<TaskId, Seconds> longest_paths_to_end(const JobEstimate& job, const Rou
 
 /// The same at the level's mean costs.
 inline IdVector<TaskId, Seconds> upward_ranks(Level& level) {
-  return longest_paths_to_end(level.job(), level.means().route,
-                              [&](TaskId task) { return level.mean_runtime(task); });
+  IdVector<TaskId, Seconds> ranks = longest_paths_to_end(
+      level.job(), level.means().route, [&](TaskId task) { return level.mean_runtime(task); });
+  for (const TaskId task : level.has_cost_matrix() ? ranks.ids() : IdRange<TaskId>()) {
+    ranks[task] = as_on_paper(ranks[task]);
+  }
+  return ranks;
 }
 
 }  // namespace echelon

@@ -73,6 +73,19 @@ Offer SlotTargets::earliest_finish(const Request& request) {
                                                             : scan(request);
 }
 
+// The tree's outlooks stay as they are, since they may be too hopeful.
+Seconds SlotTargets::finish_without(TargetId best, Request request) {
+  if (request.width > 1 || !request.durations.empty()) {
+    return Targets::finish_without(best, request);
+  }
+  prepare_for(request);
+  request.asked = {&best, 1};
+  timelines_.hide(best);
+  const Offer second = tree_.search(request, *this);
+  timelines_.reveal(best);
+  return second.finish;
+}
+
 Offer SlotTargets::offer_on(TargetId target, const Request& request) {
   prepare_for(request);
   const Seconds duration = request.durations.empty()
@@ -127,7 +140,7 @@ SearchTree::Found SlotTargets::offer_at_holder(const Input& /*last*/, TargetId h
     ++gaps_examined_;
     // A gap that opens after `limit` gains nothing from the local data, and the pool will find it.
     const Offer offer = timelines_.best_on_slot(slot, local, duration, limit);
-    best = is_better(offer, best) ? offer : best;
+    best = is_better(offer, best) && !request.was_asked(slot) ? offer : best;
   }
   return {pool, best};
 }

@@ -25,6 +25,7 @@ class SlotTargets final : public Targets, private SearchTree::Leaves {
   }
   MeanCosts mean_costs() const override;
   Offer earliest_finish(const Request& request) override;
+  Seconds finish_without(TargetId best, Request request) override;
   Offer offer_on(TargetId target, const Request& request) override;
   std::span<const Offer> crew() const override { return crew_; }
   void commit(const Request& request, const Offer& offer) override;

@@ -11,9 +11,9 @@ class Sufferage final : public Scheduler {
   TaskId pick(const Frontier& frontier) override {
     const auto [sufferage, task] = best_ready(frontier, [&](TaskId ready) {
       const Offer best = level().earliest_finish(ready);
-      const Offer second = level().earliest_finish(ready, {&best.target, 1});
+      const Seconds second = level().finish_without(ready, best.target);
       // Without a second target, the task has nothing to lose.
-      return second.finish == kNever ? 0 : (second.finish - best.finish).value();
+      return second == kNever ? 0 : (second - best.finish).value();
     });
     level().note(task, "sufferage", sufferage);
     return task;

@@ -71,6 +71,11 @@ class Targets {
   /// The offer that this level believes to finish first. If there is none before `to_beat`, its
   /// finish is no earlier than that.
   virtual Offer earliest_finish(const Request& request) = 0;
+  /// The earliest finish on any target but `best`.
+  virtual Seconds finish_without(TargetId best, Request request) {
+    request.asked = {&best, 1};
+    return earliest_finish(request).finish;
+  }
   /// One target's offer for a task of one core.
   virtual Offer offer_on(TargetId target, const Request& request) = 0;
 

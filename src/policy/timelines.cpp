@@ -97,6 +97,22 @@ void Timelines::commit(const Offer& offer) {
   add_gap(offer.target, offer.idle_since, offer.start);
 }
 
+void Timelines::hide(TargetId slot) {
+  const Slot& timeline = slots_[index(slot)];
+  pools_[timeline.pool].tails.erase(timeline.free_from, slot);
+  for (const Interval& gap : timeline.gaps) {
+    pools_[timeline.pool].gaps.erase(gap.from, slot);
+  }
+}
+
+void Timelines::reveal(TargetId slot) {
+  const Slot& timeline = slots_[index(slot)];
+  pools_[timeline.pool].tails.insert({timeline.free_from, kNever, slot});
+  for (const Interval& gap : timeline.gaps) {
+    pools_[timeline.pool].gaps.insert({gap.from, gap.until, slot});
+  }
+}
+
 bool Timelines::open_seams() {
   if (std::exchange(are_seams_open_, true)) {
     return false;

@@ -32,6 +32,10 @@ class Timelines {
 
   void commit(const Offer& offer);
 
+  /// Takes a slot out of its pool's answers. Only reveal() may change anything next.
+  void hide(TargetId slot);
+  void reveal(TargetId slot);
+
   /// Lets tasks that take no time stand between two tasks that run back to back. Returns whether
   /// that changed the outlooks.
   bool open_seams();

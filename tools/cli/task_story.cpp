@@ -56,6 +56,15 @@ std::string options_table(const Explanation::Choice& choice) {
                                   count(more)));
 }
 
+std::string tie_text(const Explanation::Choice& choice) {
+  if (choice.rule != Decision::Rule::kEarliestFinish || !choice.is_slot ||
+      std::ranges::count(choice.options, choice.finish, &Explanation::Option::finish) < 2) {
+    return "";
+  }
+  return "  Ties go to the first group of hosts, the faster core, and then the core that fell idle "
+         "last.\n";
+}
+
 std::string where_text(const Explanation& explanation, const Explanation::Task& task) {
   const std::string scheduler = printable(explanation.scenario.scheduler);
   std::string text = "\nWhere\n";
@@ -81,6 +90,7 @@ std::string where_text(const Explanation& explanation, const Explanation::Task& 
         choice.was_kept ? "gave it to" : "asked", printable(choice.target),
         reason_for(choice, scheduler), choice.was_kept ? "" : "; but it went elsewhere");
     text += choice.options.empty() ? "" : options_table(choice);
+    text += tie_text(choice);
   }
   return text;
 }
@@ -111,7 +121,7 @@ std::string wait_text(const Explanation::Run& run) {
     return waited + " for its turn, or for the order to start";
   }
   const std::string_view own = attempt.cores == 1 ? "its core" : "some of its cores";
-  return fmt::format("{}: {} held {} until {} s", waited, in_quotes(run.waited_for),
+  return fmt::format("{}: task {} held {} until {} s", waited, in_quotes(run.waited_for),
                      run.held_its_core ? own : "cores of its cluster", brief(run.waited_until));
 }
 
