@@ -11,7 +11,7 @@ constexpr auto kCyberShakeParameters = std::to_array<SpecParameter>({
     {"tasks", "1000", "tasks in all"},
 });
 
-// The figures are those of the generator that Bharathi et al. (2008) published.
+// The figures are those of Pegasus's WorkflowGenerator (Bharathi et al., 2008).
 constexpr Program kExtractSgt{"ExtractSGT", 137.45, 42'681};
 constexpr Program kSynthesis{"SeismogramSynthesis", 43.40, 984.36};
 constexpr Program kPeakValue{"PeakValCalcOkaya", 1.09, 3.71};

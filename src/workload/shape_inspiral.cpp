@@ -11,7 +11,7 @@ constexpr auto kInspiralParameters = std::to_array<SpecParameter>({
     {"group", "12", "blocks of data in one group; the last group takes what is left"},
 });
 
-// The figures are those of the generator that Bharathi et al. (2008) published.
+// The figures are those of Pegasus's WorkflowGenerator (Bharathi et al., 2008).
 constexpr Program kTemplateBank{"TmpltBank", 18.14, 0.18};
 constexpr Program kMatchedFilter{"Inspiral", 460.21, 297'397};
 constexpr Program kCoincidence{"Thinca", 5.37, 0.06};

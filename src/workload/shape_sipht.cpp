@@ -11,7 +11,7 @@ constexpr auto kSiphtParameters = std::to_array<SpecParameter>({
     {"patsers", "18", "Patser tasks in one search, beside 12 others; any rest adds to them"},
 });
 
-// The figures are those of the generator that Bharathi et al. (2008) published, with sizes rounded.
+// The figures are those of Pegasus's WorkflowGenerator (Bharathi et al., 2008), with sizes rounded.
 constexpr Program kPatser{"Patser", 1.27, 0.11};
 constexpr Bytes kPatserOutput{92e3};
 
