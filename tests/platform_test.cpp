@@ -138,7 +138,7 @@ TEST_F(PlatformFile, FaultsNameFileLineAndCauseAndNeverCrash) {
   EXPECT_THAT(in_zone("<host id='b' speed='1Gz'/>"), at_line_5("unit"));
   EXPECT_THAT(in_zone("<host id='b' speed='-1Gf'/>"), at_line_5("not negative"));
   EXPECT_THAT(in_zone("<host id='b' speed='1Gf' core='0'/>"), at_line_5("above zero"));
-  EXPECT_THAT(in_zone("<host id='b' speed='1Gf' colour='red'/>"), at_line_5("SimGrid cannot load"));
+  EXPECT_THAT(in_zone("<host id='b' speed='1Gf' colour='red'/>"), at_line_5("attribute 'colour'"));
   EXPECT_THAT(in_zone("<host id='b' speed='1Gf'><prop id='slaves' value='many'/></host>"),
               at_line_5("slaves must be"));
   EXPECT_THAT(in_zone("<link id='l' bandwidth='1MBps'/>"), at_line_5("several times"));

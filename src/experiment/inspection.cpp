@@ -1,13 +1,9 @@
 #include "experiment/inspection.hpp"
 
 #include "experiment/generators.hpp"
-#include "experiment/parcel.hpp"
-#include "experiment/platforms.hpp"
+#include "io/text.hpp"
 #include "io/xml.hpp"
 #include "ldap/access.hpp"
-#include "sim/cluster_spec.hpp"
-#include "sim/isolation.hpp"
-#include "sim/simgrid_platform.hpp"
 #include "workload/job_sources.hpp"
 #include "workload/log_reader.hpp"
 #include "workload/symbols.hpp"
@@ -44,39 +40,6 @@ WorkflowFacts facts_of(const WorkflowDraft& draft) {
   return facts;
 }
 
-Parcel pack(const Platform& platform, const Warnings& warnings) {
-  Parcel parcel;
-  std::vector<std::string> names;
-  for (const Node& node : platform.nodes) {
-    names.push_back(node.name);
-  }
-  parcel.put_texts(names);
-  for (const NodeId id : platform.nodes.ids()) {
-    const Node& node = platform.nodes[id];
-    parcel.put(SubmasterFacts{node.depth, node.hosts.size(), node.slots.size(),
-                              platform.total_speed(id), node.is_cluster()});
-  }
-  parcel.put(platform.cluster_count());
-  parcel.put(platform.depth());
-  parcel.put_texts(warnings.messages());
-  return parcel;
-}
-
-Inspection unpack(Parcel parcel) {
-  PlatformFacts facts;
-  for (std::string& name : parcel.take_texts()) {
-    facts.submasters.emplace_back(std::move(name), parcel.take<SubmasterFacts>());
-  }
-  const SubmasterFacts master = facts.submasters.front().second;
-  facts.submasters.erase(facts.submasters.begin());
-  facts.hosts = master.hosts;
-  facts.cores = master.cores;
-  facts.total_speed = master.total_speed;
-  facts.clusters = parcel.take<std::size_t>();
-  facts.depth = parcel.take<std::size_t>();
-  return {std::move(facts), parcel.take_texts()};
-}
-
 LogFacts facts_of(const ArrivalSpec& spec, std::uint64_t seed) {
   if (spec.utilization) {
     throw InputError(
@@ -95,16 +58,8 @@ LogFacts facts_of(const ArrivalSpec& spec, std::uint64_t seed) {
 }
 
 Inspection inspect_spec(const std::string& spec, std::uint64_t seed) {
-  if (ldap::is_url(spec)) {
-    return unpack(Parcel(run_isolated([&] {
-      Warnings warnings;
-      const Testbed testbed =
-          load_testbed(spec, TransferModel::parse("fixed:0"), std::nullopt, warnings);
-      return pack(testbed.platform(), warnings).bytes();
-    })));
-  }
-  if (is_platform_spec(spec)) {
-    return unpack(pack(ClusterSpec(spec).platform(std::nullopt), Warnings()));
+  if (ldap::is_url(spec) || is_platform_spec(spec)) {
+    return inspect_platform(spec);
   }
   if (is_workload_spec(spec)) {
     return {facts_of(ArrivalSpec::parse(spec), seed), {}};
@@ -166,11 +121,8 @@ Inspection inspect(const std::string& file_or_spec, std::uint64_t seed,
            "this is " + std::string(kNoWorkflow) + ", no platform (XML), no model (JSON), and " +
                std::string(kNoLog));
   }
-  if (file.first_character() == '<' && XmlDocument(file).root_name() == "platform") {
-    return unpack(Parcel(run_isolated([&] {
-      return pack(SimGridPlatform(file, Detail::kRoutes, std::nullopt, warnings).tree(), warnings)
-          .bytes();
-    })));
+  if (file.first_character() == '<' && lower_case(XmlDocument(file).root_name()) == "platform") {
+    return inspect_platform(file);
   }
   const WorkflowFacts facts = facts_of(read_draft(file, kUsualReferenceSpeed, warnings));
   return {facts, warnings.messages()};

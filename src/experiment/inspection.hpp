@@ -4,6 +4,7 @@
 #include <variant>
 #include <vector>
 
+#include "experiment/platform_inspection.hpp"
 #include "model/units.hpp"
 #include "workload/log.hpp"
 #include "workload/workload_model.hpp"
@@ -22,24 +23,6 @@ struct WorkflowFacts {
   std::size_t untimed = 0;
   /// Their names, each with its number of tasks, in the file's order.
   std::vector<std::pair<std::string, std::size_t>> untimed_names = {};
-};
-
-struct SubmasterFacts {
-  std::size_t depth = 0;
-  std::size_t hosts = 0;
-  std::size_t cores = 0;
-  Speed total_speed;
-  bool is_cluster = false;
-};
-
-struct PlatformFacts {
-  std::size_t hosts = 0;
-  std::size_t cores = 0;
-  std::size_t clusters = 0;
-  std::size_t depth = 0;
-  Speed total_speed;
-  /// By name, each before those below it.
-  std::vector<std::pair<std::string, SubmasterFacts>> submasters;
 };
 
 struct LogFacts {

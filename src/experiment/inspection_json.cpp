@@ -22,6 +22,21 @@ Json json_of(const WorkflowFacts& facts) {
           {"without_runtime", names}};
 }
 
+// Within one host the bandwidth is infinite, which becomes null.
+Json json_of(const RouteFacts& route) {
+  Json links = Json::array();
+  for (const ListedLink& link : route.links) {
+    links.push_back({{"name", link.name},
+                     {"bandwidth", link.figures.bandwidth.value()},
+                     {"latency", link.figures.latency.value()}});
+  }
+  return {{"from", route.from},
+          {"to", route.to},
+          {"bandwidth", route.total.bandwidth.value()},
+          {"latency", route.total.latency.value()},
+          {"links", links}};
+}
+
 Json json_of(const PlatformFacts& facts) {
   Json json{{"kind", "platform"},   {"hosts", facts.hosts},
             {"cores", facts.cores}, {"clusters", facts.clusters},
@@ -33,6 +48,15 @@ Json json_of(const PlatformFacts& facts) {
                                   {"hosts", node.hosts},
                                   {"cores", node.cores},
                                   {"total_speed", node.total_speed.value()}});
+  }
+  for (const auto& [name, slave] : facts.slaves) {
+    json["slaves"].push_back({{"name", name},
+                              {"cluster", facts.submasters[slave.submaster].first},
+                              {"cores", slave.cores},
+                              {"speed", slave.speed.value()}});
+  }
+  if (facts.route) {
+    json["route"] = json_of(*facts.route);
   }
   return json;
 }

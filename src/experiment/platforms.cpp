@@ -87,16 +87,19 @@ const std::string& hold_inventory(const std::string& url) {
   return held.at(url).at(ldap::Links::kAll).xml;
 }
 
+TextFile platform_text(const std::string& platform, const TransferModel& transfer,
+                       Warnings& warnings) {
+  return ldap::is_url(platform) ? fetch_platform(platform, transfer, warnings)
+                                : read_platform_file(platform);
+}
+
 Testbed load_testbed(const std::string& platform, const TransferModel& transfer,
                      std::optional<std::size_t> max_depth, Warnings& warnings) {
-  // First, since a URL also looks like a spec.
-  if (ldap::is_url(platform)) {
-    return {fetch_platform(platform, transfer, warnings), transfer, max_depth, warnings};
-  }
-  if (spec_name(platform)) {
+  // A URL also looks like a spec.
+  if (!ldap::is_url(platform) && spec_name(platform)) {
     return {ClusterSpec(platform), transfer, max_depth, warnings};
   }
-  return {read_text_file(platform), transfer, max_depth, warnings};
+  return {platform_text(platform, transfer, warnings), transfer, max_depth, warnings};
 }
 
 }  // namespace echelon

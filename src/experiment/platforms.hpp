@@ -8,6 +8,10 @@ namespace echelon {
 Testbed load_testbed(const std::string& platform, const TransferModel& transfer,
                      std::optional<std::size_t> max_depth, Warnings& warnings);
 
+/// The XML of a file or a directory's inventory. It needs run_isolated(), and throws InputError.
+TextFile platform_text(const std::string& platform, const TransferModel& transfer,
+                       Warnings& warnings);
+
 bool is_directory_url(std::string_view platform);
 
 /// Refuses a text that has an LDAP URL anywhere, and after its start what may be a password. The

@@ -3,9 +3,11 @@
 #include <algorithm>
 #include <array>
 #include <filesystem>
+#include <set>
 
 #include <fmt/core.h>
 
+#include "io/limits.hpp"
 #include "io/spec.hpp"
 #include "io/text.hpp"
 
@@ -15,9 +17,35 @@ namespace {
 constexpr auto kStudyKeys =
     std::to_array<std::string_view>({"vary", "baseline", "goals", "show", "precision",
                                      "max_replications", "find", "minimize", "front"});
+constexpr auto kKeysOfNames = std::to_array<std::string_view>(
+    {"mode", "modes", "arrivals", "transfer", "dynamics", "speculation", "information"});
+constexpr auto kOwnSchedulers =
+    std::to_array<std::string_view>({"heft", "fcfs", "easy", "conservative", "pull"});
 
-std::string text_of(const JsonValue& value) {
-  if (value.key() != "modes" || value.type() != JsonValue::Type::kArray) {
+/// "Max-Depth" is max_depth.
+std::string usual_key(std::string_view written) {
+  std::string key = lower_case(trimmed(written));
+  std::ranges::replace(key, '-', '_');
+  std::ranges::replace(key, ' ', '_');
+  return key;
+}
+
+/// The value with the name of its mode, rule or generator in lower case, as all of Echelon's are.
+std::string with_usual_case(std::string_view key, std::string text) {
+  const bool is_path = find_named(scenario_keys(), "key", key).may_be_path;
+  const std::size_t end = key == "modes" ? text.size() : std::min(text.find(':'), text.size());
+  const std::string name = lower_case(text.substr(0, end));
+  // A plugin's schedulers and a study's variables keep their case.
+  const bool is_ours = is_path
+                           ? spec_name(text) && name.find("ldap") != 0
+                           : std::ranges::find(kKeysOfNames, key) != kKeysOfNames.end() ||
+                                 (key == "scheduler" &&
+                                  std::ranges::find(kOwnSchedulers, name) != kOwnSchedulers.end());
+  return is_ours && name.find('{') == std::string::npos ? text.replace(0, end, name) : text;
+}
+
+std::string text_of(std::string_view key, const JsonValue& value) {
+  if (key != "modes" || value.type() != JsonValue::Type::kArray) {
     return value.text();
   }
   std::string list;
@@ -27,8 +55,8 @@ std::string text_of(const JsonValue& value) {
   return list;
 }
 
-std::string beside(const std::filesystem::path& file, const std::string& relative) {
-  const std::filesystem::path joined = file.parent_path() / relative;
+std::string beside(const std::string& file, const std::string& relative) {
+  const std::filesystem::path joined = path_beside(file, relative);
   // Behind a symbolic link, ".." does not undo the name before it.
   std::error_code missing;
   return std::filesystem::equivalent(joined, joined.lexically_normal(), missing)
@@ -37,14 +65,16 @@ std::string beside(const std::filesystem::path& file, const std::string& relativ
 }
 
 void check_format_version(const JsonValue& root) {
-  const JsonValue* version = root.find("format_version");
   if (root.find("schemaVersion") != nullptr) {
     root.reject("this is a workflow, not a scenario; pass it with --workflow");
   }
   // Files without a version are of the first.
-  if (version != nullptr && version->number() != kScenarioFormatVersion) {
-    version->reject(fmt::format("this release reads format_version {}, not {}",
-                                kScenarioFormatVersion, version->text()));
+  for (const JsonValue& member : root.members()) {
+    if (usual_key(member.key()) == "format_version" && member.type() != JsonValue::Type::kNull &&
+        member.number() != kScenarioFormatVersion) {
+      member.reject(fmt::format("this release reads format_version {}, not {}",
+                                kScenarioFormatVersion, member.text()));
+    }
   }
 }
 
@@ -54,9 +84,9 @@ std::optional<std::string_view> path_within(std::string_view key, std::string_vi
     const bool is_path = find_named(scenario_keys(), "key", key).may_be_path && !text.empty();
     return is_path ? std::optional(text) : std::nullopt;
   }
-  for (const std::string_view parameter : split(text.substr(text.find(':') + 1), ',')) {
+  for (const std::string_view parameter : spec_parts(text)) {
     const std::size_t equals = parameter.find('=');
-    if (equals != std::string_view::npos && trimmed(parameter.substr(0, equals)) == "model") {
+    if (equals != std::string_view::npos && usual_key(parameter.substr(0, equals)) == "model") {
       return trimmed(parameter.substr(equals + 1));
     }
   }
@@ -75,25 +105,25 @@ std::vector<std::string> item_texts(const JsonValue& array) {
   return texts;
 }
 
-void read_study_value(const std::string& path, const JsonValue& value, ScenarioFile& file) {
+void read_study_value(const std::string& path, const std::string& key, const JsonValue& value,
+                      ScenarioFile& file) {
   const std::string origin = origin_of(path, value);
-  if (value.key() == "vary") {
+  if (key == "vary") {
     for (const JsonValue& member : value.members()) {
       const bool is_list = member.type() != JsonValue::Type::kArray;
       file.vary.push_back({member.key(), is_list ? std::vector{member.text()} : item_texts(member),
                            is_list, origin_of(path, member)});
     }
-  } else if (value.key() == "baseline") {
+  } else if (key == "baseline") {
     for (const JsonValue& member : value.members()) {
-      file.study.push_back(
-          {value.key(), member.key() + "=" + member.text(), origin_of(path, member)});
+      file.study.push_back({key, member.key() + "=" + member.text(), origin_of(path, member)});
     }
   } else if (value.type() == JsonValue::Type::kArray) {
     for (const JsonValue& item : value.items()) {
-      file.study.push_back({value.key(), item.text(), origin_of(path, item)});
+      file.study.push_back({key, item.text(), origin_of(path, item)});
     }
   } else {
-    file.study.push_back({value.key(), value.text(), origin});
+    file.study.push_back({key, value.text(), origin});
   }
 }
 
@@ -113,8 +143,9 @@ Setting rebased(const std::string& scenario_path, Setting setting) {
 }
 
 ScenarioFile read_scenario_file(const std::string& path) {
-  const TextFile text = read_text_file(path);
-  if (text.first_character() != '{') {
+  const TextFile text = read_text_file(InputFile(path), limits::kScenarioBytes);
+  // A comment gets the parser's message.
+  if (text.first_character() != '{' && text.first_character() != '/') {
     refuse(path, Line{1},
            "a scenario is a JSON object; pass workflows with --workflow and platforms with "
            "--platform");
@@ -127,23 +158,29 @@ ScenarioFile read_scenario_file(const std::string& path) {
     known.push_back(key.name);
   }
   known.insert(known.end(), kStudyKeys.begin(), kStudyKeys.end());
+  known.insert(known.end(), {"format_version", "description"});
 
   ScenarioFile file;
+  std::set<std::string> seen;
   for (const JsonValue& value : root.members()) {
-    const std::string& key = value.key();
+    const std::string key = usual_key(value.key());
+    if (!seen.insert(key).second) {
+      value.reject(fmt::format("the key {} stands twice", in_quotes(key)));
+    }
     if (key == "format_version" || key == "version" || key == "description") {
       continue;
     }
     if (std::ranges::find(known, key) == known.end()) {
-      refuse(path, value.line(), unknown_name("key", key, known));
+      refuse(path, value.line(), unknown_name("key", value.key(), known));
     }
     if (value.type() == JsonValue::Type::kNull) {
       continue;
     }
     if (std::ranges::find(kStudyKeys, key) != kStudyKeys.end()) {
-      read_study_value(path, value, file);
+      read_study_value(path, key, value, file);
     } else {
-      file.settings.push_back({key, text_of(value), origin_of(path, value)});
+      file.settings.push_back(
+          {key, with_usual_case(key, text_of(key, value)), origin_of(path, value)});
     }
   }
   return file;

@@ -31,9 +31,17 @@ constexpr std::size_t hour_of_day(WallTime time) {
 /// As "2024-03-01T08:30:15".
 std::string date_text(WallTime time);
 
-/// "2024-03-01", or that with "T08:30" or "T08:30:15", where a blank may stand for the T. Years run
-/// from 1970 to 9999.
-std::optional<WallTime> parse_date(std::string_view text);
+/// How to read 01/03/2024.
+enum class DateOrder : std::uint8_t { kUnknown, kDayFirst, kMonthFirst };
+
+/// A day such as "2024-03-01", "2024/3/1", "1.3.2024" or "1 Mar 2024", alone or with a time such as
+/// "T08:30" or " 8:30:15 PM". Gives nothing for a date that could be either of two. Years run from
+/// 1970 to 9999.
+std::optional<WallTime> parse_date(std::string_view text, DateOrder order = DateOrder::kUnknown);
+/// kUnknown unless `text` is a date in one order only, as 25/03/2024 is.
+DateOrder order_shown_by(std::string_view text);
+/// The end of a message that refuses `text` as a date: its two readings, if it has two.
+std::string date_advice(std::string_view text);
 
 /// Turns Unix time into wall time.
 class TimeZone {
@@ -41,8 +49,10 @@ class TimeZone {
   /// UTC.
   TimeZone() : TimeZone(0) {}
   explicit TimeZone(std::int64_t seconds_east_of_utc);
-  /// By a name of the tz database, such as "Europe/Stockholm".
+  /// By a name of the tz database, such as "Europe/Stockholm", in any letter case.
   static std::optional<TimeZone> named(std::string_view name);
+  /// The end of a message that refuses `name`: the nearest name, if one is near.
+  static std::string suggestion_for(std::string_view name);
 
   WallTime wall_time(std::int64_t unix_time) const;
   const std::string& name() const { return name_; }

@@ -1,11 +1,11 @@
 #include "io/diagnostics.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 #include <fmt/format.h>
 
-#include "io/text.hpp"
+#include "io/limits.hpp"
+#include "io/suggestion.hpp"
 
 namespace echelon {
 namespace {
@@ -18,20 +18,6 @@ std::string located(std::string_view source, Line line, std::string_view text) {
     return fmt::format("{}: {}", printable(source), text);
   }
   return fmt::format("{}:{}: {}", printable(source), index(line), text);
-}
-
-std::size_t edit_distance(std::string_view a, std::string_view b) {
-  std::vector<std::size_t> row(b.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : a) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t replaced = diagonal + (letter == b[j - 1] ? 0 : 1);
-      diagonal = row[j];
-      row[j] = std::min({replaced, row[j] + 1, row[j - 1] + 1});
-    }
-  }
-  return row.back();
 }
 
 }  // namespace
@@ -61,17 +47,8 @@ std::string in_quotes(std::string_view text) {
 
 std::string unknown_name(std::string_view kind, std::string_view name,
                          std::span<const std::string_view> known) {
-  std::string suggestion;
-  std::size_t nearest = std::max<std::size_t>(2, name.size() / 3) + 1;
-  for (const std::string_view candidate : known) {
-    if (const std::size_t distance = edit_distance(lower_case(name), lower_case(candidate));
-        distance < nearest) {
-      nearest = distance;
-      suggestion = fmt::format("; did you mean '{}'?", candidate);
-    }
-  }
-  return fmt::format("unknown {} {}{} (known: {})", kind, in_quotes(name), suggestion,
-                     fmt::join(known, ", "));
+  return fmt::format("unknown {} {}{} (known: {})", kind, in_quotes(name),
+                     did_you_mean(name, known), fmt::join(known, ", "));
 }
 
 void Warnings::add(std::string_view source, Line line, std::string_view what) {
@@ -81,6 +58,14 @@ void Warnings::add(std::string_view source, Line line, std::string_view what) {
       ++kind.count;
       return;
     }
+  }
+  constexpr std::string_view kOthers = "further kinds of warning are not shown";
+  if (kinds_.size() >= limits::kKindsOfWarning) {
+    if (kinds_.size() > limits::kKindsOfWarning) {
+      ++kinds_.back().count;
+      return;
+    }
+    what = kOthers;
   }
   kinds_.push_back({std::string(source), std::string(what), line, 1});
 }

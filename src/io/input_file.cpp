@@ -1,52 +1,70 @@
 #include "io/input_file.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cerrno>
 #include <cstring>
 #include <filesystem>
 #include <vector>
 
 #include <fmt/core.h>
-#include <iconv.h>
 #include <zlib.h>
 
 #include "io/diagnostics.hpp"
+#include "io/encoding.hpp"
+#include "io/limits.hpp"
+#include "io/suggestion.hpp"
 #include "io/text.hpp"
 
 namespace echelon {
 namespace {
 
+constexpr std::size_t kHeadBytes = std::size_t{1} << 16U;
 constexpr std::size_t kChunk = std::size_t{1} << 18U;
-constexpr std::size_t kLargestText = std::size_t{1} << 31U;
 
-// Text in our formats starts with an ASCII character, so a zero byte gives UTF-16 away too.
-const char* utf16_encoding(std::string_view bytes) {
-  if (bytes.size() < 2) {
-    return nullptr;
+struct BinaryFormat {
+  std::string_view start;
+  std::string_view cause;
+};
+
+constexpr auto kBinaryFormats = std::to_array<BinaryFormat>({
+    {"PK\x03\x04", "this is a zip archive or a spreadsheet; unpack it, or save it as text"},
+    {"\xD0\xCF\x11\xE0", "this is an Office document; save it as text"},
+    {"\x1F\x8B", "this is packed with gzip twice; unpack it once"},
+    {"BZh", "this is packed with bzip2; unpack it, or use gzip"},
+    {"\xFD\x37zXZ", "this is packed with xz; unpack it, or use gzip"},
+    {"\x28\xB5\x2F\xFD", "this is packed with zstd; unpack it, or use gzip"},
+});
+
+std::string similar_file(const std::filesystem::path& missing) {
+  constexpr std::size_t kMostFilesSeen = 10'000;
+  const std::filesystem::path folder = missing.parent_path();
+  std::error_code error;
+  std::filesystem::directory_iterator entry(folder.empty() ? "." : folder, error);
+  std::vector<std::string> names;
+  for (; entry != end(entry) && names.size() < kMostFilesSeen; entry.increment(error)) {
+    if (entry->is_regular_file(error)) {
+      names.push_back(entry->path().filename());
+    }
   }
-  if (bytes.starts_with("\xFF\xFE") || (bytes[0] != '\0' && bytes[1] == '\0')) {
-    return "UTF-16LE";
-  }
-  if (bytes.starts_with("\xFE\xFF") || (bytes[0] == '\0' && bytes[1] != '\0')) {
-    return "UTF-16BE";
-  }
-  return nullptr;
+  std::ranges::sort(names);
+  return did_you_mean(missing.filename().string(), names);
 }
 
-std::string to_utf8(const std::string& path, std::string bytes, const char* encoding) {
-  std::string text(bytes.size() * 2, '\0');
-  char* in = bytes.data();
-  char* out = text.data();
-  std::size_t in_left = bytes.size();
-  std::size_t out_left = text.size();
-  iconv_t converter = iconv_open("UTF-8", encoding);
-  iconv(converter, &in, &in_left, &out, &out_left);
-  iconv_close(converter);
-  if (in_left > 0) {
-    refuse(path, kWholeFile, "the file starts like UTF-16 text but is cut short or is not text");
+[[noreturn]] void refuse_size(const std::string& path, std::size_t most_bytes) {
+  refuse(
+      path, kWholeFile,
+      fmt::format("the file holds more than the limit of {} MiB", most_bytes / limits::kMebibyte));
+}
+
+void use_line_feeds(std::string& text) {
+  std::size_t kept = std::min(text.find('\r'), text.size());
+  for (std::size_t at = kept; at < text.size(); ++at) {
+    if (text[at] != '\r' || text[at + 1] != '\n') {
+      text[kept++] = text[at] == '\r' ? '\n' : text[at];
+    }
   }
-  text.resize(text.size() - out_left);
-  return text;
+  text.resize(kept);
 }
 
 }  // namespace
@@ -54,25 +72,67 @@ std::string to_utf8(const std::string& path, std::string bytes, const char* enco
 InputFile::InputFile(std::string path)
     : path_(std::move(path)), file_(gzopen(path_.c_str(), "rb"), gzclose) {
   if (!file_) {
-    refuse(path_, kWholeFile, fmt::format("cannot open the file: {}", std::strerror(errno)));
+    const int error = errno;
+    refuse(path_, kWholeFile,
+           fmt::format("cannot open the file: {}{}", std::strerror(error),
+                       error == ENOENT ? similar_file(path_) : ""));
+  }
+  ready_ = read_chunk();
+  if (const char* encoding = wide_encoding_of(ready_)) {
+    transcoder_ = Transcoder::from(encoding);
+    if (!transcoder_) {
+      refuse(path_, kWholeFile,
+             fmt::format("this system cannot read {}; save the file as UTF-8", encoding));
+    }
+    ready_ = transcoded(ready_);
+  }
+  if (ready_.starts_with(kByteOrderMark)) {
+    ready_.erase(0, kByteOrderMark.size());
   }
 }
 
-std::string_view InputFile::peek() {
-  if (peeked_.empty()) {
-    peeked_.resize(kChunk / 4);
-    peeked_.resize(read_file(peeked_));
+void InputFile::require_text() const {
+  for (const BinaryFormat& format : kBinaryFormats) {
+    if (ready_.starts_with(format.start)) {
+      refuse(path_, kWholeFile, format.cause);
+    }
   }
-  return peeked_;
+  // Some programs end their text with zero bytes, and a stray one may sit in a name.
+  const std::string_view head =
+      std::string_view(ready_).substr(0, ready_.find_last_not_of('\0') + 1);
+  if (std::ranges::count(head, '\0') > 1 || (head.empty() && !ready_.empty())) {
+    refuse(path_, kWholeFile, "this is no text: it holds zero bytes");
+  }
 }
 
 std::size_t InputFile::read(std::span<char> buffer) {
-  const std::size_t count = peeked_.copy(buffer.data(), buffer.size());
-  peeked_.erase(0, count);
-  return count > 0 ? count : read_file(buffer);
+  if (ready_.empty() && !transcoder_) {
+    return read_bytes(buffer);
+  }
+  if (ready_.empty()) {
+    ready_ = transcoded(read_chunk());
+  }
+  const std::size_t count = ready_.copy(buffer.data(), buffer.size());
+  ready_.erase(0, count);
+  return count;
 }
 
-std::size_t InputFile::read_file(std::span<char> buffer) {
+std::string InputFile::read_chunk() {
+  std::string bytes(kHeadBytes, '\0');
+  bytes.resize(read_bytes(bytes));
+  return bytes;
+}
+
+std::string InputFile::transcoded(std::string_view bytes) {
+  std::optional<std::string> text = transcoder_->convert(bytes);
+  // Only the last chunk is short.
+  if (!text || (bytes.size() < kHeadBytes && transcoder_->is_within_character())) {
+    refuse(path_, kWholeFile, "the file starts like UTF-16 text but is cut short or is not text");
+  }
+  return std::move(*text);
+}
+
+std::size_t InputFile::read_bytes(std::span<char> buffer) {
   const int count = gzread(file_.get(), buffer.data(), static_cast<unsigned>(buffer.size()));
   int error = Z_OK;
   gzerror(file_.get(), &error);
@@ -82,6 +142,15 @@ std::size_t InputFile::read_file(std::span<char> buffer) {
   if (error != Z_OK) {
     refuse(path_, kWholeFile, "the gzip data is damaged or cut short");
   }
+  bytes_read_ += static_cast<std::size_t>(count);
+  // A pipe has no offset.
+  if (const auto packed = bytes_read_ > limits::kGzipFreeBytes ? gzoffset(file_.get()) : -1;
+      packed > 0 && bytes_read_ / limits::kGzipRatio > static_cast<std::size_t>(packed)) {
+    refuse(path_, kWholeFile,
+           fmt::format("the gzip data grows more than the limit of {} times; if that is meant, "
+                       "unpack it first",
+                       limits::kGzipRatio));
+  }
   return static_cast<std::size_t>(count);
 }
 
@@ -90,31 +159,56 @@ char TextFile::first_character() const {
   return content.empty() ? '\0' : content.front();
 }
 
-TextFile read_text_file(InputFile input) {
-  const std::string& path = input.path();
-  TextFile file{path, {}};
+void TextFile::require_at_most(std::size_t bytes) const {
+  if (text.size() > bytes) {
+    refuse_size(path, bytes);
+  }
+}
+
+TextFile read_text_file(InputFile input, std::size_t most_bytes) {
+  input.require_text();
+  TextFile file{input.path(), {}, input.was_utf16()};
   std::error_code unknown;
-  if (const std::uintmax_t size = std::filesystem::file_size(path, unknown); size < kLargestText) {
+  const std::uintmax_t size = std::filesystem::file_size(file.path, unknown);
+  if (!unknown && !file.was_utf16) {
+    if (size > most_bytes) {
+      refuse_size(file.path, most_bytes);
+    }
     file.text.reserve(size);
   }
   std::vector<char> chunk(kChunk);
   while (const std::size_t count = input.read(chunk)) {
-    if (file.text.size() + count >= kLargestText) {
-      refuse(path, kWholeFile, "the file holds more than the limit of 2 GiB");
+    if (file.text.size() + count > most_bytes) {
+      refuse_size(file.path, most_bytes);
     }
-    file.text.append(chunk.data(), count);
+    try {
+      file.text.append(chunk.data(), count);
+    } catch (const std::bad_alloc&) {
+      refuse(file.path, kWholeFile,
+             fmt::format("the file holds more than the {} MiB that fit in memory",
+                         file.text.size() / limits::kMebibyte));
+    }
   }
-  if (const char* encoding = utf16_encoding(file.text)) {
-    file.text = to_utf8(path, std::move(file.text), encoding);
-    file.was_utf16 = true;
-  }
-  if (file.text.starts_with(kByteOrderMark)) {
-    file.text.erase(0, kByteOrderMark.size());
-  }
+  use_line_feeds(file.text);
   if (trimmed(file.text).empty()) {
-    refuse(path, kWholeFile, "the file is empty");
+    refuse(file.path, kWholeFile, "the file is empty");
   }
   return file;
+}
+
+TextFile read_text_file(InputFile input) {
+  return read_text_file(std::move(input), limits::kFileBytes);
+}
+
+std::string path_beside(const std::string& file, std::string_view name) {
+  const std::filesystem::path folder = std::filesystem::path(file).parent_path();
+  std::string with_slashes(name);
+  std::ranges::replace(with_slashes, '\\', '/');
+  std::error_code ignored;
+  const bool needs_slashes = with_slashes != name &&
+                             !std::filesystem::exists(folder / name, ignored) &&
+                             std::filesystem::exists(folder / with_slashes, ignored);
+  return folder / (needs_slashes ? with_slashes : name);
 }
 
 }  // namespace echelon

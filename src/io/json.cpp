@@ -1,16 +1,55 @@
 #include "io/json.hpp"
 
 #include <algorithm>
+#include <cctype>
 #include <iterator>
 
 #include <fmt/core.h>
 #include <nlohmann/json.hpp>
 
+#include "io/limits.hpp"
 #include "io/numbers.hpp"
+#include "io/text.hpp"
 
 namespace echelon {
 
-constexpr std::size_t kDeepestJson = 256;
+namespace {
+
+/// The cause in a user's words, for the slips that people make in writing JSON by hand. `at` is the
+/// character that the parser could not take.
+std::string_view usual_json_slip(std::string_view text, std::size_t at, std::string_view cause) {
+  const std::string_view before = trimmed(text.substr(0, at));
+  const std::string_view rest = text.substr(at);
+  if (cause.find("UTF-8") != std::string_view::npos) {
+    return "the text is not UTF-8; save the file as UTF-8";
+  }
+  if (cause.find("after backslash") != std::string_view::npos) {
+    return "a backslash starts an escape; write paths with /";
+  }
+  if (cause.starts_with("invalid string")) {
+    return {};
+  }
+  if (rest.starts_with("//") || rest.starts_with("/*") || rest.starts_with('#')) {
+    return "JSON has no comments";
+  }
+  if (before.ends_with(',') && rest.find_first_of("}]") == 0) {
+    return "JSON allows no comma after the last item";
+  }
+  if (rest.starts_with('\'') || rest.starts_with("“") || rest.starts_with("„")) {
+    return "JSON needs straight double quotes";
+  }
+  if (rest.starts_with("\xC2\xA0")) {
+    return "a no-break space stands in place of a blank";
+  }
+  const std::size_t last = before.find_last_not_of("0123456789");
+  if (cause.starts_with("unexpected number") && last != std::string_view::npos && last > 0 &&
+      before[last] == ',' && std::isdigit(static_cast<unsigned char>(before[last - 1])) != 0) {
+    return "a number holds a comma; write decimals with a point";
+  }
+  return {};
+}
+
+}  // namespace
 
 /// Tracks the line of the last token read, which the parser's events do not tell.
 class LineTracker {
@@ -55,7 +94,7 @@ class LineTracker {
 
 class JsonBuilder final : public nlohmann::json_sax<nlohmann::json> {
  public:
-  explicit JsonBuilder(const TextFile& file) : file_(file) {}
+  JsonBuilder(const TextFile& file, JsonKeys keys) : file_(file), keys_(keys) {}
 
   JsonValue read() {
     const char* text = file_.text.data();
@@ -81,7 +120,7 @@ class JsonBuilder final : public nlohmann::json_sax<nlohmann::json> {
   bool start_array(std::size_t /*size*/) override { return open(Type::kArray); }
 
   bool key(std::string& key) override {
-    key_ = key;
+    key_ = keys_ == JsonKeys::kAnyCase ? lower_case(key) : key;
     return true;
   }
 
@@ -115,20 +154,31 @@ class JsonBuilder final : public nlohmann::json_sax<nlohmann::json> {
     std::string_view cause = error.what();
     const std::size_t dash = cause.find(" - ");
     cause.remove_prefix(dash == std::string_view::npos ? cause.find("] ") + 2 : dash + 3);
-    refuse(file_.path, lines_.line(),
-           fmt::format("malformed JSON: {}", printable(cause.substr(0, 200))));
+    const std::string_view slip =
+        usual_json_slip(file_.text, std::max<std::size_t>(position, 1) - 1, cause);
+    refuse(
+        file_.path, lines_.line(),
+        fmt::format("malformed JSON: {}", printable(slip.empty() ? cause.substr(0, 200) : slip)));
   }
 
  private:
   using Type = JsonValue::Type;
 
   JsonValue& add(Type type) {
+    // Every item has a copy of its array's key.
+    constexpr std::size_t kLongestKeyOfItem = 201;
+    if (++values_ > limits::kTagsOrValues) {
+      refuse(file_.path, lines_.line(),
+             fmt::format("the limit is {} values", limits::kTagsOrValues));
+    }
     JsonValue& value = open_.empty() ? root_ : open_.back()->children_.emplace_back();
     value.path_ = &file_.path;
     value.type_ = type;
     value.line_ = lines_.line();
-    if (!open_.empty()) {
-      value.key_ = open_.back()->type_ == Type::kObject ? key_ : open_.back()->key_;
+    if (!open_.empty() && open_.back()->type_ == Type::kObject) {
+      value.key_ = key_;
+    } else if (!open_.empty()) {
+      value.key_.assign(open_.back()->key_, 0, kLongestKeyOfItem);
     }
     return value;
   }
@@ -139,15 +189,18 @@ class JsonBuilder final : public nlohmann::json_sax<nlohmann::json> {
   }
 
   bool open(Type type) {
-    if (open_.size() == kDeepestJson) {
-      refuse(file_.path, lines_.line(), fmt::format("values nest more than {} deep", kDeepestJson));
+    if (open_.size() == limits::kNesting) {
+      refuse(file_.path, lines_.line(),
+             fmt::format("values nest more than {} deep", limits::kNesting));
     }
     open_.push_back(&add(type));
     return true;
   }
 
   const TextFile& file_;
+  JsonKeys keys_;
   LineTracker lines_;
+  std::size_t values_ = 0;
   JsonValue root_;
   std::vector<JsonValue*> open_;
   std::string key_;
@@ -161,7 +214,8 @@ const std::string& JsonValue::text() const {
 }
 
 double JsonValue::number() const {
-  const std::optional<double> value = parse_number(text_);
+  std::optional<double> value = parse_number(text_);
+  value = value ? value : parse_number(with_decimal_point(text_));
   if (!value) {
     reject_type("a finite number");
   }
@@ -214,11 +268,11 @@ void JsonValue::reject(std::string_view cause) const {
 void JsonValue::reject_type(std::string_view expected) const {
   const std::string where = key_.empty() ? "" : " in " + in_quotes(key_);
   const std::string found = text_.empty() ? "" : ", not " + in_quotes(text_);
-  reject(fmt::format("expected {}{}{}", expected, where, found));
+  reject(fmt::format("expected {}{}{}{}", expected, where, found, comma_advice(text_)));
 }
 
-JsonValue read_json(const TextFile& file) {
-  return JsonBuilder(file).read();
+JsonValue read_json(const TextFile& file, JsonKeys keys) {
+  return JsonBuilder(file, keys).read();
 }
 
 std::string json_quoted(std::string_view text) {

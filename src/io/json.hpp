@@ -48,8 +48,11 @@ class JsonValue {
   std::vector<JsonValue> children_;
 };
 
+/// With kAnyCase, keys are read as if written in lower case.
+enum class JsonKeys : std::uint8_t { kAsWritten, kAnyCase };
+
 /// `file` must outlive the result. A key that stands twice in one object is an error.
-JsonValue read_json(const TextFile& file);
+JsonValue read_json(const TextFile& file, JsonKeys keys = JsonKeys::kAsWritten);
 
 /// `text` as a JSON string, quotes included.
 std::string json_quoted(std::string_view text);

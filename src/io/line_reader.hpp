@@ -7,11 +7,11 @@
 
 namespace echelon {
 
-/// What ends the lines of a file that starts so: a line feed, unless there are only carriage
-/// returns.
+/// What ends the lines of a file that starts so: a line feed, unless most end in a carriage
+/// return alone.
 char line_end_of(std::string_view head);
 
-/// The lines of a UTF-8 file of any size, one at a time.
+/// The lines of a file of any size, one at a time.
 class LineReader {
  public:
   explicit LineReader(InputFile file)
@@ -20,6 +20,8 @@ class LineReader {
   /// Without its line end, and valid until the next call. Throws InputError.
   std::optional<std::string_view> next();
 
+  /// The start of the file. Call it before next().
+  std::string_view head() const { return file_.peek(); }
   const std::string& path() const { return file_.path(); }
   /// Of the line last given.
   Line line() const { return Line{line_}; }

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
 #include <string_view>
 
 #include "model/units.hpp"
@@ -18,5 +19,11 @@ std::optional<Seconds> parse_time(std::string_view text);         ///< `0.1`, `5
 std::optional<Speed> parse_speed(std::string_view text);          ///< `1Gf`, `2megaflops`
 std::optional<Bytes> parse_size(std::string_view text);           ///< `1e6`, `10MB`, `4KiB`
 std::optional<Bandwidth> parse_bandwidth(std::string_view text);  ///< `125MBps`, `1Gbps`
+
+/// "1.5Gf" for "1,5Gf", for where a comma separates nothing. It leaves "1,500" as it is, which may
+/// be either of two numbers.
+std::string with_decimal_point(std::string_view text);
+/// The end of a message that refuses `text` as a number: what to do about its comma, if it has one.
+std::string_view comma_advice(std::string_view text);
 
 }  // namespace echelon

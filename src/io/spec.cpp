@@ -1,13 +1,16 @@
 #include "io/spec.hpp"
 
 #include <algorithm>
+#include <array>
 #include <cctype>
 
 #include <fmt/core.h>
 #include <unistd.h>
 
 #include "io/diagnostics.hpp"
+#include "io/limits.hpp"
 #include "io/numbers.hpp"
+#include "io/suggestion.hpp"
 #include "io/text.hpp"
 
 namespace echelon {
@@ -26,6 +29,12 @@ Value within(const SpecValue& source, std::optional<Value> value, double least,
   return *value;
 }
 
+/// Messages start with the spec, and each item of a list holds a copy for them.
+std::string shortened_spec(std::string_view text) {
+  constexpr std::size_t kLongestShown = 400;
+  return std::string(text.substr(0, kLongestShown)) + (text.size() > kLongestShown ? "..." : "");
+}
+
 }  // namespace
 
 std::optional<std::string_view> spec_name(std::string_view text) {
@@ -42,10 +51,11 @@ std::optional<std::string_view> spec_name(std::string_view text) {
 
 std::vector<SpecValue> SpecValue::split(char separator) const {
   // The plus sign of an exponent separates nothing.
-  std::string text = text_;
-  for (std::size_t at = 0;
-       (at = std::min(text.find("e+"), text.find("E+"))) != std::string::npos;) {
-    text.erase(at + 1, 1);
+  std::string text;
+  for (const char c : text_) {
+    if (c != '+' || !(text.ends_with('e') || text.ends_with('E'))) {
+      text += c;
+    }
   }
   std::vector<SpecValue> values;
   for (const std::string_view part : echelon::split(text, separator)) {
@@ -95,25 +105,62 @@ Bandwidth SpecValue::bandwidth() const {
 }
 
 void SpecValue::reject(std::string_view expected) const {
+  const bool holds_parameters = text_.find('=', text_.find(';')) != std::string::npos;
   refuse(source_, kWholeFile,
-         fmt::format("{} must be {}, not {}", name_, expected, in_quotes(text_)));
+         fmt::format("{} must be {}, not {}{}", name_, expected, in_quotes(text_),
+                     holds_parameters ? "; put commas between parameters" : comma_advice(text_)));
 }
 
-Spec::Spec(std::string_view text, const SpecSchema& schema)
-    : text_(text), parameters_(schema.parameters) {
-  const std::size_t colon = text.find(':');
-  if (colon == std::string_view::npos) {
-    return;
+bool SpecValue::is_second_of(std::string_view first, std::string_view second) const {
+  const std::string word = lower_case(text_);
+  if (word != first && word != second) {
+    refuse(source_, kWholeFile,
+           fmt::format("{} must be {} or {}, not {}{}", name_, first, second, in_quotes(text_),
+                       did_you_mean(text_, std::array{first, second})));
   }
+  return word == second;
+}
+
+std::vector<std::string_view> spec_parts(std::string_view text) {
+  const std::size_t colon = text.find(':');
+  std::vector<std::string_view> parts;
+  if (colon == std::string_view::npos) {
+    return parts;
+  }
+  bool is_in_name = false;
   for (const std::string_view part : split(text.substr(colon + 1), ',')) {
+    const std::size_t equals = part.find('=');
     if (part.empty()) {
       continue;
     }
+    if (is_in_name && equals == std::string_view::npos) {
+      parts.back() = {parts.back().begin(), part.end()};
+      continue;
+    }
+    parts.push_back(part);
+    const std::string name = lower_case(trimmed(part.substr(0, equals)));
+    is_in_name = name == "model" || name == "on";
+  }
+  return parts;
+}
+
+Spec::Spec(std::string_view text, const SpecSchema& schema)
+    : text_(shortened_spec(text)), parameters_(schema.parameters) {
+  if (text.size() > limits::kSpecBytes) {
+    reject(fmt::format("the spec is longer than the limit of {} MiB",
+                       limits::kSpecBytes / limits::kMebibyte));
+  }
+  for (const std::string_view part : spec_parts(text)) {
     const std::size_t equals = part.find('=');
     if (equals == std::string_view::npos) {
-      reject(fmt::format("expected NAME=VALUE, not {}", in_quotes(part)));
+      const bool continues_number =
+          !given_.empty() && std::isdigit(static_cast<unsigned char>(part.front())) != 0;
+      reject(fmt::format("expected NAME=VALUE, not {}{}", in_quotes(part),
+                         continues_number ? "; a comma ends a value, so write decimals as 1.5, "
+                                            "thousands as 1500 and lists as 1/5"
+                                          : ""));
     }
-    const std::string_view name = trimmed(part.substr(0, equals));
+    const std::string name = lower_case(trimmed(part.substr(0, equals)));
     try {
       find_named(parameters_, "parameter", name);
     } catch (const InputError& error) {

@@ -27,6 +27,10 @@ struct SpecSchema {
 /// whatever it is called.
 std::optional<std::string_view> spec_name(std::string_view text);
 
+/// The "key=value" parts of a spec. The values of `model` and `on`, a path and a name, may hold
+/// commas.
+std::vector<std::string_view> spec_parts(std::string_view text);
+
 /// One value of a spec. Its readers throw InputError with the parameter's name and valid range.
 class SpecValue {
  public:
@@ -44,6 +48,8 @@ class SpecValue {
   Bytes size() const;
   Speed speed() const;
   Bandwidth bandwidth() const;
+  /// For a choice between two words, in any letter case.
+  bool is_second_of(std::string_view first, std::string_view second) const;
 
   [[noreturn]] void reject(std::string_view expected) const;
 

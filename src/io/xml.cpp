@@ -5,34 +5,28 @@
 #include <fmt/core.h>
 #include <pugixml.hpp>
 
+#include "io/encoding.hpp"
+#include "io/limits.hpp"
 #include "io/text.hpp"
 
 namespace echelon {
 namespace {
 
-constexpr std::size_t kDeepest = 256;
-constexpr std::size_t kMostAttributes = 256;
-
 std::string_view local_name(std::string_view name) {
   return name.substr(name.rfind(':') + 1);
 }
 
-bool declares_latin1(std::string_view text) {
-  const std::string head = lower_case(text.substr(0, std::min<std::size_t>(text.find("?>"), 200)));
-  return head.find("<?xml") != std::string::npos &&
-         (head.find("iso-8859-1") != std::string::npos || head.find("latin1") != std::string::npos);
-}
-
-std::string latin1_to_utf8(std::string_view text) {
-  std::string result;
-  for (const char c : text) {
-    const auto byte = static_cast<unsigned char>(c);
-    if (byte >= 0x80) {
-      result += static_cast<char>(0xC0U | (byte >> 6U));
-    }
-    result += byte >= 0x80 ? static_cast<char>(byte & 0xBFU) : c;
+/// In lower case; empty if the XML declaration names none.
+std::string declared_encoding(std::string_view text) {
+  const std::string head = lower_case(trimmed(text).substr(0, 200));
+  const std::size_t key = head.find("encoding");
+  const std::size_t quote = head.find_first_of("\"'", key);
+  if (!head.starts_with("<?xml") || quote >= head.find("?>")) {
+    return {};
   }
-  return result;
+  const std::size_t end =
+      head.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789._-", quote + 1);
+  return head.substr(quote + 1, end - quote - 1);
 }
 
 }  // namespace
@@ -65,14 +59,17 @@ class XmlDocument::Walk {
     element_.name = name;
     element_.parent = parent;
     element_.line = line_at(node.offset_debug());
-    if (depth == kDeepest) {
-      refuse(path_, element_.line, fmt::format("elements nest more than {} deep", kDeepest));
+    if (depth == limits::kNesting) {
+      refuse(path_, element_.line,
+             fmt::format("elements nest more than {} deep", limits::kNesting));
     }
     read_attributes(node);
     visitor.open(element_);
     for (const pugi::xml_node child : node.children()) {
       if (child.type() == pugi::node_element) {
         visit(child, name, depth + 1, visitor);
+      } else {
+        visitor.text(child.value(), line_at(child.offset_debug()));
       }
     }
     visitor.close(name);
@@ -87,9 +84,9 @@ class XmlDocument::Walk {
         refuse(path_, element_.line,
                fmt::format("malformed XML: the attribute {} stands twice", in_quotes(name)));
       }
-      if (element_.attributes.size() == kMostAttributes) {
+      if (element_.attributes.size() == limits::kAttributes) {
         refuse(path_, element_.line,
-               fmt::format("an element has more than {} attributes", kMostAttributes));
+               fmt::format("an element has more than {} attributes", limits::kAttributes));
       }
       element_.attributes.emplace_back(name, attribute.value());
     }
@@ -114,14 +111,26 @@ std::optional<std::string_view> XmlElement::find(std::string_view attribute) con
 XmlDocument::XmlDocument(const TextFile& file)
     : path_(file.path), parsed_(std::make_unique<Parsed>()) {
   parsed_->text = file.text;
-  if (!file.was_utf16 && declares_latin1(file.text)) {
-    parsed_->converted = latin1_to_utf8(file.text);
+  // An editor that saves UTF-8 leaves the declaration as it was.
+  if (const std::string encoding = declared_encoding(file.text);
+      !encoding.empty() && !encoding.starts_with("utf") && !to_utf8(file.text, "UTF-8")) {
+    std::optional<std::string> converted = to_utf8(file.text, encoding);
+    if (!converted) {
+      refuse(path_, Line{1},
+             fmt::format("the text cannot be read as {}, which it declares; save it as UTF-8",
+                         in_quotes(encoding)));
+    }
+    parsed_->converted = std::move(*converted);
     parsed_->text = parsed_->converted;
   }
   const std::string_view text = parsed_->text;
   const auto reject = [&](std::ptrdiff_t offset, std::string_view cause) {
     refuse(path_, Walk(*this).line_at(offset), cause);
   };
+  if (text.size() > limits::kTagsOrValues &&
+      static_cast<std::size_t>(std::ranges::count(text, '<')) > limits::kTagsOrValues) {
+    refuse(path_, kWholeFile, fmt::format("the limit is {} tags", limits::kTagsOrValues));
+  }
 
   const pugi::xml_parse_result result = parsed_->document.load_buffer(
       text.data(), text.size(), pugi::parse_default | pugi::parse_doctype, pugi::encoding_utf8);

@@ -26,6 +26,9 @@ class XmlVisitor {
  public:
   virtual ~XmlVisitor() = default;
   virtual void open(const XmlElement& element) = 0;
+  /// A piece of text within the open element, unless it is all blanks, and the line where it
+  /// starts.
+  virtual void text(std::string_view /*text*/, Line /*line*/) {}
   virtual void close(std::string_view /*name*/) {}
 };
 

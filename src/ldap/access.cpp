@@ -93,12 +93,13 @@ std::string read_password(const Choice& file) {
     return from_environment("ECHELON_LDAP_PASSWORD");
   }
   try {
-    InputFile input(file.text);
+    const InputFile input(file.text);
     const std::string_view content = input.peek();
     return std::string(content.substr(0, content.find_last_not_of("\r\n") + 1));
   } catch (const InputError& error) {
     // Without the path, which by a slip may be the password itself.
-    const std::string_view message = error.what();
+    std::string_view message = error.what();
+    message = message.substr(0, message.rfind("; did you mean"));
     refuse(file.origin, kWholeFile, message.substr(printable(file.text).size() + 2));
   }
 }

@@ -24,22 +24,45 @@ std::set<std::uint64_t> numbers_with_mentioned_links(
   return numbers;
 }
 
-std::optional<std::vector<std::uint32_t>> expand_radical(std::string_view radical,
-                                                         std::size_t most) {
-  std::vector<std::uint32_t> numbers;
-  for (const std::string_view range : split(radical, ',')) {
+std::optional<Radical> Radical::parse(std::string_view text) {
+  Radical radical;
+  for (const std::string_view range : split(text, ',')) {
     const std::vector<std::string_view> ends = split(range, '-');
     const auto first = parse_count(ends.front());
     const auto last = parse_count(ends.back());
     if (ends.size() > 2 || !first || !last || *last < *first ||
-        *last >= std::numeric_limits<int>::max() || numbers.size() + (*last - *first) >= most) {
+        *last >= std::numeric_limits<int>::max()) {
       return std::nullopt;
     }
-    for (std::uint64_t number = *first; number <= *last; ++number) {
-      numbers.push_back(static_cast<std::uint32_t>(number));
+    radical.ranges_.emplace_back(*first, *last);
+  }
+  return radical;
+}
+
+std::uint64_t Radical::size() const {
+  std::uint64_t count = 0;
+  for (const auto& [first, last] : ranges_) {
+    count += last - first + 1;
+  }
+  return count;
+}
+
+std::vector<std::uint32_t> Radical::numbers() const {
+  std::vector<std::uint32_t> all;
+  for (const auto& [first, last] : ranges_) {
+    for (std::uint32_t number = first; number <= last; ++number) {
+      all.push_back(number);
     }
   }
-  return numbers;
+  return all;
+}
+
+std::string Radical::text() const {
+  std::string list;
+  for (const auto& [first, last] : ranges_) {
+    list += fmt::format("{}{}-{}", list.empty() ? "" : ",", first, last);
+  }
+  return list;
 }
 
 AbridgedCluster::AbridgedCluster(const XmlElement& cluster,

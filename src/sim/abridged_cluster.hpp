@@ -9,10 +9,20 @@
 
 namespace echelon {
 
-/// The numbers in a radical such as "0-15,20". Gives nothing if it is malformed or has more than
-/// `most`.
-std::optional<std::vector<std::uint32_t>> expand_radical(std::string_view radical,
-                                                         std::size_t most);
+/// The numbers of a cluster's hosts, such as "0-15,20".
+class Radical {
+ public:
+  /// Gives nothing if it is malformed.
+  static std::optional<Radical> parse(std::string_view text);
+
+  std::uint64_t size() const;
+  std::vector<std::uint32_t> numbers() const;
+  /// In plain digits, since SimGrid would take 1e3 for 1.
+  std::string text() const;
+
+ private:
+  std::vector<std::pair<std::uint32_t, std::uint32_t>> ranges_;  ///< With both ends.
+};
 
 /// The numbers of the hosts of a flat <cluster> that have a link among `mentioned`.
 std::set<std::uint64_t> numbers_with_mentioned_links(

@@ -6,13 +6,13 @@
 #include <fmt/core.h>
 
 #include "io/diagnostics.hpp"
+#include "io/limits.hpp"
+#include "io/numbers.hpp"
+#include "io/text.hpp"
 #include "model/platform_builder.hpp"
 
 namespace echelon {
 namespace {
-
-constexpr std::size_t kMostClusters = 1'000'000;
-constexpr std::size_t kMostLevels = 32;
 
 constexpr auto kParameters = std::to_array<SpecParameter>({
     {"count", "",
@@ -238,15 +238,16 @@ ClusterSpec::ClusterSpec(std::string_view text) {
   const std::size_t longest_list = std::max({hosts_.size(), cores_.size(), speeds_.size()});
   if (spec.has("count")) {
     for (const SpecValue& count : spec["count"].split('x')) {
-      fan_outs_.push_back(count.count(1, kMostClusters));
+      fan_outs_.push_back(count.count(1, limits::kSpecClusters));
     }
   } else {
     fan_outs_.push_back(longest_list);
   }
   for (const std::size_t fan_out : fan_outs_) {
     cluster_count_ *= fan_out;
-    if (cluster_count_ > kMostClusters || fan_outs_.size() > kMostLevels) {
-      spec.reject(fmt::format("the limit is {} clusters in {} levels", kMostClusters, kMostLevels));
+    if (cluster_count_ > limits::kSpecClusters || fan_outs_.size() > limits::kSpecLevels) {
+      spec.reject(fmt::format("the limit is {} clusters in {} levels", limits::kSpecClusters,
+                              limits::kSpecLevels));
     }
   }
   if (longest_list > cluster_count_) {
@@ -259,6 +260,10 @@ ClusterSpec::ClusterSpec(std::string_view text) {
     if (slots > kMaxSlots) {
       spec.reject(fmt::format("the limit is {} cores", kMaxSlots));
     }
+    host_count_ += hosts_[number % hosts_.size()];
+  }
+  if (host_count_ > limits::kHosts) {
+    spec.reject(fmt::format("the limit is {} hosts", limits::kHosts));
   }
 }
 
@@ -320,6 +325,48 @@ Platform ClusterSpec::platform(std::optional<std::size_t> max_depth) const {
 
 std::unique_ptr<Network> ClusterSpec::network() const {
   return std::make_unique<Routes>(*this);
+}
+
+// A cluster's name tells its place: "c1.0" is the first in the second group.
+std::vector<ListedLink> ClusterSpec::links_above(const Platform& tree, std::string_view host,
+                                                 std::string_view direction) const {
+  if (!find_slave(tree, host)) {
+    refuse_unknown_host({}, tree, host);
+  }
+  const std::string_view name = host.substr(0, host.find('-'));
+  const std::vector<std::string_view> places = split(name.substr(1), '.');
+  std::size_t number = 0;
+  for (std::size_t level = 0; level < places.size(); ++level) {
+    number = (number * fan_outs_[level]) + parse_count(places[level]).value_or(0);
+  }
+  std::vector<ListedLink> links{
+      {cluster(number).speeds.size() == 1
+           ? fmt::format("{}_link_{}_{}", name, host.substr(name.size() + 1), direction)
+           : fmt::format("{}_{}", host, direction),
+       host_link_}};
+  for (std::size_t end = name.size(); end != std::string_view::npos;
+       end = name.rfind('.', end - 1)) {
+    links.push_back({fmt::format("{}-uplink", name.substr(0, end)), uplink_});
+  }
+  return links;
+}
+
+ListedRoute ClusterSpec::list_route(const Platform& tree, std::string_view from,
+                                    std::string_view to) const {
+  ListedRoute route{links_above(tree, from, "UP"), {}};
+  std::vector<ListedLink> down = links_above(tree, to, "DOWN");
+  if (from == to) {
+    return {};
+  }
+  while (route.links.back().name == down.back().name) {
+    route.links.pop_back();
+    down.pop_back();
+  }
+  route.links.insert(route.links.end(), down.rbegin(), down.rend());
+  const Routes routes(*this);
+  route.total =
+      routes.route(routes.site_of(*find_slave(tree, from)), routes.site_of(*find_slave(tree, to)));
+  return route;
 }
 
 std::string ClusterSpec::xml() const {

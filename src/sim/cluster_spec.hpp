@@ -7,6 +7,7 @@
 #include "io/spec.hpp"
 #include "model/network.hpp"
 #include "model/platform.hpp"
+#include "sim/listed_route.hpp"
 
 namespace echelon {
 
@@ -25,12 +26,15 @@ class ClusterSpec {
 
   /// Those without hosts count too.
   std::size_t cluster_count() const { return cluster_count_; }
+  std::size_t host_count() const { return host_count_; }
   /// The place in the spec's lists of each cluster of platform(), which leaves out the empty ones.
   std::vector<std::uint32_t> cluster_numbers() const;
 
   Platform platform(std::optional<std::size_t> max_depth) const;
   std::unique_ptr<Network> network() const;
   std::string xml() const;
+  /// `tree` is platform() at its full depth. Links have their names in xml(). Throws InputError.
+  ListedRoute list_route(const Platform& tree, std::string_view from, std::string_view to) const;
 
  private:
   struct Cluster {
@@ -46,6 +50,9 @@ class ClusterSpec {
   class XmlWriter;
 
   Cluster cluster(std::size_t number) const;
+  /// From the host up to the master.
+  std::vector<ListedLink> links_above(const Platform& tree, std::string_view host,
+                                      std::string_view direction) const;
   bool has_hosts(std::size_t first, std::size_t clusters) const;
   template <class Writer>
   void walk(Writer& writer, const std::string& group, std::size_t level,
@@ -53,6 +60,7 @@ class ClusterSpec {
 
   std::vector<std::size_t> fan_outs_;
   std::size_t cluster_count_ = 1;
+  std::size_t host_count_ = 0;
   // The clusters take these in turn.
   std::vector<std::size_t> hosts_;
   std::vector<std::size_t> cores_;

@@ -37,12 +37,10 @@ constexpr auto kDynamicsSchemas = std::to_array<SpecSchema>(
 constexpr double kLeastFactor = 1e-6;
 
 Dynamics::Spells failures_of(const Spec& spec) {
-  const SpecValue unit = spec["of"];
-  if (unit.text() != "hosts" && unit.text() != "clusters") {
-    unit.reject("hosts or clusters");
-  }
-  return {spec["mtbf"].period(), spec["mttr"].text() == "never" ? kNever : spec["mttr"].period(), 0,
-          unit.text() == "clusters"};
+  const bool hits_clusters = spec["of"].is_second_of("hosts", "clusters");
+  return {spec["mtbf"].period(),
+          lower_case(spec["mttr"].text()) == "never" ? kNever : spec["mttr"].period(), 0,
+          hits_clusters};
 }
 
 Dynamics::Incident incident_of(const Spec& spec) {

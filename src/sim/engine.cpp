@@ -12,6 +12,7 @@
 #include <simgrid/Exception.hpp>
 #include <simgrid/kernel/Timer.hpp>
 #include <simgrid/kernel/resource/Model.hpp>
+#include <simgrid/kernel/routing/NetPoint.hpp>
 #include <simgrid/s4u/Comm.hpp>
 #include <simgrid/s4u/Engine.hpp>
 #include <simgrid/s4u/Link.hpp>
@@ -19,6 +20,7 @@
 #include <xbt/log.h>
 
 #include "io/numbers.hpp"
+#include "io/suggestion.hpp"
 #include "io/text.hpp"
 #include "sim/isolation.hpp"
 
@@ -115,7 +117,47 @@ std::pair<Line, std::string> without_location(std::string_view message, const st
   return {line, printable(cause)};
 }
 
+std::string unknown_route_end(std::string_view name) {
+  std::vector<std::string> known;
+  for (const auto* point : s4u::Engine::get_instance()->get_all_netpoints()) {
+    known.push_back(point->get_name());
+  }
+  std::ranges::sort(known);
+  return fmt::format("no host, router or zone {} is declared above this route{}", in_quotes(name),
+                     did_you_mean(name, known));
+}
+
+/// SimGrid's cause, without its parser's state and with the nearest name for an unknown one.
+std::string in_plain_words(std::string_view cause) {
+  constexpr std::string_view kNoLink = "Link not found: ";
+  if (cause.starts_with(kNoLink)) {
+    return unknown_link(cause.substr(kNoLink.size()));
+  }
+  // The "not" is missing in SimGrid's text.
+  const std::size_t end = cause.find("' does name a node");
+  if (const std::size_t start = cause.find('\''); start < end && end != std::string_view::npos) {
+    return unknown_route_end(cause.substr(start + 1, end - start - 1));
+  }
+  if (const std::size_t state = cause.find("): ");
+      cause.starts_with("Invalid XML (") && state != std::string_view::npos) {
+    cause.remove_prefix(state + 3);
+  }
+  const bool is_out_of_order = cause.find("not allowed here") != std::string_view::npos;
+  return fmt::format("{}{}", cause,
+                     is_out_of_order ? " A zone holds its properties, then either hosts or zones "
+                                       "with their links, and then routes."
+                                     : "");
+}
+
 }  // namespace
+
+std::string unknown_link(std::string_view name) {
+  Suggestion suggestion(name);
+  for (const s4u::Link* link : s4u::Engine::get_instance()->get_all_links()) {
+    suggestion.consider(link->get_name());
+  }
+  return fmt::format("there is no link {}{}", in_quotes(name), suggestion.text());
+}
 
 const s4u::NetZone& start(const PlatformXml& platform, Warnings& warnings) {
   const std::unique_ptr<std::FILE, int (*)(std::FILE*)> file(std::tmpfile(), std::fclose);
@@ -139,12 +181,14 @@ const s4u::NetZone& start(const PlatformXml& platform, Warnings& warnings) {
     engine.seal_platform();
   } catch (const InputError&) {
     throw;
+  } catch (const std::bad_alloc&) {
+    throw;
   } catch (const std::exception& error) {
     auto [line, cause] = without_location(error.what(), copy);
     if (line == kWholeFile && &surf_parse_lineno != nullptr) {
       line = Line{static_cast<std::size_t>(surf_parse_lineno)};
     }
-    refuse(platform.path, line, fmt::format("{}: {}", kProblem, cause));
+    refuse(platform.path, line, fmt::format("{}: {}", kProblem, in_plain_words(cause)));
   }
 
   const std::string output = CrashGuard::take_output();

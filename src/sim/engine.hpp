@@ -19,6 +19,9 @@ const simgrid::s4u::NetZone& start(const PlatformXml& platform, Warnings& warnin
 /// Starts the engine for its clock alone.
 void start_without_platform();
 
+/// "there is no link 'NAME'", with the nearest that there is.
+std::string unknown_link(std::string_view name);
+
 /// Calls `callback` once the clock has reached `time`, in place of any alarm set before.
 void set_alarm(Seconds time, std::function<void()> callback);
 /// A second alarm, for transfers.

@@ -6,8 +6,10 @@
 #include <fmt/core.h>
 
 #include "io/diagnostics.hpp"
+#include "io/suggestion.hpp"
 #include "model/hashed.hpp"
 #include "model/instants.hpp"
+#include "sim/listed_route.hpp"
 
 namespace echelon {
 namespace {
@@ -20,15 +22,22 @@ IdRange<HostId> hosts_named(const Platform& platform, std::string_view name) {
       return node.hosts;
     }
   }
-  for (const HostId host : platform.hosts.ids()) {
-    if (platform.host_names[host] == name) {
-      return {host, 1};
+  if (const std::optional<HostId> slave = find_slave(platform, name)) {
+    return {*slave, 1};
+  }
+  Suggestion suggestion(name);
+  for (const Node& node : platform.nodes) {
+    if (node.depth > 0) {
+      suggestion.consider(node.name);
     }
   }
-  throw InputError(
-      fmt::format("the platform has no slave and no cluster named {}; its first slave is {}, in {}",
-                  in_quotes(name), in_quotes(platform.host_names[HostId{}]),
-                  in_quotes(platform.nodes[platform.hosts[HostId{}].cluster].name)));
+  for (const HostId host : platform.hosts.ids()) {
+    suggestion.consider(platform.host_names[host]);
+  }
+  throw InputError(fmt::format(
+      "the platform has no slave and no cluster named {}{} (its first slave is {}, in {})",
+      in_quotes(name), suggestion.text(), in_quotes(platform.host_names[HostId{}]),
+      in_quotes(platform.nodes[platform.hosts[HostId{}].cluster].name)));
 }
 
 }  // namespace

@@ -1,12 +1,13 @@
 #include "sim/platform_profiles.hpp"
 
 #include <algorithm>
-#include <filesystem>
 
 #include <fmt/core.h>
-#include <pugixml.hpp>
 
+#include "io/limits.hpp"
 #include "io/numbers.hpp"
+#include "io/suggestion.hpp"
+#include "sim/platform_schema.hpp"
 
 namespace echelon {
 namespace {
@@ -35,29 +36,6 @@ constexpr auto kTraceConnections = std::to_array<ProfileUse>({
     {"LATENCY", true, ProfileKind::kLatency},
 });
 
-/// The text within each <trace>, in order. XmlDocument shows no text.
-std::vector<std::string> texts_of_traces(const TextFile& file) {
-  pugi::xml_document document;
-  document.load_buffer(file.text.data(), file.text.size(), pugi::parse_default,
-                       pugi::encoding_utf8);
-  pugi::xpath_node_set traces =
-      document.select_nodes("//*[name()='trace' or substring-after(name(),':')='trace']");
-  traces.sort();
-  std::vector<std::string> texts;
-  for (const pugi::xpath_node& trace : traces) {
-    std::string& text = texts.emplace_back();
-    for (const pugi::xml_node part : trace.node().children()) {
-      // Stands in for the lines that the tag and comments take, so that errors name the right one.
-      const auto lines = std::count(file.text.begin() + trace.node().offset_debug(),
-                                    file.text.begin() + part.offset_debug(), '\n') -
-                         std::ranges::count(text, '\n');
-      text.append(static_cast<std::size_t>(std::max<std::ptrdiff_t>(lines, 0)), '\n');
-      text += part.value();
-    }
-  }
-  return texts;
-}
-
 class ProfileReader final : public XmlVisitor {
  public:
   ProfileReader(const TextFile& file, Warnings& warnings) : file_(file), warnings_(warnings) {}
@@ -75,12 +53,26 @@ class ProfileReader final : public XmlVisitor {
     }
   }
 
+  void text(std::string_view text, Line line) override {
+    if (open_trace_ == nullptr) {
+      return;
+    }
+    // Stands in for the lines that the tag and comments take, so that errors name the right one.
+    const std::size_t skipped = index(std::max(line, trace_line_)) - index(trace_line_);
+    open_trace_->file.text.append(skipped, '\n').append(text);
+    trace_line_ = Line{index(trace_line_) + skipped +
+                       static_cast<std::size_t>(std::ranges::count(text, '\n'))};
+  }
+
+  void close(std::string_view /*name*/) override { open_trace_ = nullptr; }
+
   PlatformProfiles finish() && {
     for (const Connection& connection : connections_) {
       const auto trace = traces_.find(connection.trace);
       if (trace == traces_.end()) {
         refuse(file_.path, connection.line,
-               fmt::format("there is no <trace> named {}", in_quotes(connection.trace)));
+               fmt::format("there is no <trace> named {}{}", in_quotes(connection.trace),
+                           nearest_trace(connection.trace)));
       }
       attach(*trace->second, connection.use, connection.element, connection.line);
     }
@@ -102,6 +94,14 @@ class ProfileReader final : public XmlVisitor {
     Line line;
   };
 
+  std::string nearest_trace(std::string_view name) const {
+    Suggestion suggestion(name);
+    for (const auto& [id, source] : traces_) {
+      suggestion.consider(id);
+    }
+    return suggestion.text();
+  }
+
   std::string required(const XmlElement& element, std::string_view attribute) const {
     const auto value = element.find(attribute);
     if (!value) {
@@ -112,12 +112,12 @@ class ProfileReader final : public XmlVisitor {
   }
 
   std::shared_ptr<Source> load(std::string_view name, Line line) {
-    const std::string path = (std::filesystem::path(file_.path).parent_path() / name).string();
+    const std::string path = path_beside(file_.path, name);
     std::shared_ptr<Source>& source = files_[path];
     if (!source) {
       source = std::make_shared<Source>();
       try {
-        source->file = read_text_file(path);
+        source->file = read_text_file(InputFile(path), limits::kProfileBytes);
       } catch (const InputError& error) {
         refuse(file_.path, line, fmt::format("the profile {}", error.what()));
       }
@@ -146,10 +146,9 @@ class ProfileReader final : public XmlVisitor {
   }
 
   void read_trace(const XmlElement& element) {
-    const std::size_t number = traces_.size();
     const std::string id = required(element, "id");
     const std::string_view stated = element.find("periodicity").value_or("0");
-    const std::optional<double> periodicity = parse_number(stated);
+    const std::optional<double> periodicity = parse_number(with_decimal_point(stated));
     if (!periodicity || *periodicity > 1e24) {
       refuse(file_.path, element.line,
              fmt::format("periodicity must be up to 1e24 seconds, without a unit, or 0 or -1 for "
@@ -170,20 +169,15 @@ class ProfileReader final : public XmlVisitor {
       source = load(name, element.line);
       return;
     }
-    if (texts_.empty()) {
-      texts_ = texts_of_traces(file_);
-    }
-    source = std::make_shared<Source>(Source{
-        {file_.path, std::move(texts_.at(number))}, element.line, Seconds(*periodicity), {}});
+    source =
+        std::make_shared<Source>(Source{{file_.path, {}}, element.line, Seconds(*periodicity), {}});
+    open_trace_ = source.get();
+    trace_line_ = element.line;
   }
 
   void read_connection(const XmlElement& element) {
-    ProfileUse use{};
-    try {
-      use = find_named(kTraceConnections, "kind", element.find("kind").value_or("HOST_AVAIL"));
-    } catch (const InputError& error) {
-      refuse(file_.path, element.line, error.what());
-    }
+    const ProfileUse use =
+        find_named(kTraceConnections, "kind", element.find("kind").value_or("HOST_AVAIL"));
     connections_.push_back(
         {required(element, "trace"), required(element, "element"), use, element.line});
   }
@@ -206,7 +200,8 @@ class ProfileReader final : public XmlVisitor {
   Warnings& warnings_;
   std::map<std::string, std::shared_ptr<Source>> files_;
   std::map<std::string, std::shared_ptr<Source>> traces_;
-  std::vector<std::string> texts_;
+  Source* open_trace_ = nullptr;
+  Line trace_line_{};  ///< Which its text has reached.
   std::vector<Connection> connections_;
   PlatformProfiles result_;
 };
@@ -225,7 +220,7 @@ void ElementProfiles::add(ProfileKind kind, std::shared_ptr<const Profile> profi
 PlatformProfiles read_profiles(const TextFile& file, const XmlDocument& document,
                                Warnings& warnings) {
   ProfileReader reader(file, warnings);
-  document.visit(reader);
+  visit_platform(document, file.path, reader);
   return std::move(reader).finish();
 }
 

@@ -1,48 +1,33 @@
 #include "sim/platform_xml.hpp"
 
 #include <algorithm>
-#include <array>
 #include <utility>
 
 #include <fmt/core.h>
 
+#include "io/limits.hpp"
 #include "io/numbers.hpp"
 #include "io/text.hpp"
 #include "io/xml.hpp"
-#include "model/platform.hpp"
+#include "sim/platform_amounts.hpp"
+#include "sim/platform_schema.hpp"
 
 namespace echelon {
 namespace {
 
-constexpr auto kRoutings = std::to_array<std::string_view>(
-    {"Full", "Floyd", "Dijkstra", "DijkstraCache", "Cluster", "Vivaldi", "Wifi", "None"});
-
-/// Collects the names of hosts, routers, zones and links that routes use.
-class Mentions final : public XmlVisitor {
- public:
-  void open(const XmlElement& element) override {
-    for (const auto& [name, value] : element.attributes) {
-      if (name.ends_with("src") || name.ends_with("dst") || element.name == "link_ctn" ||
-          element.name == "host_link") {
-        names.emplace(value);
-      }
-    }
-  }
-
-  std::set<std::string, std::less<>> names;
-};
+constexpr std::string_view kNoPlatform = "this is no SimGrid platform: it is not XML";
 
 class Preparer final : public XmlVisitor {
  public:
-  Preparer(const std::string& path, Detail detail, Mentions mentions, PlatformProfiles profiles,
+  Preparer(const std::string& path, Detail detail, PlatformCensus census, PlatformProfiles profiles,
            Warnings& warnings)
-      : mentions_(std::move(mentions)), warnings_(warnings) {
+      : census_(std::move(census)), warnings_(warnings) {
     result_.path = path;
     result_.detail = detail;
     result_.profiles = std::move(profiles);
     for (const auto& [name, link] : result_.profiles.links) {
       changing_links_.insert(name);
-      mentions_.names.insert(name);
+      census_.mentioned.insert(name);
     }
     result_.text =
         R"(<?xml version="1.0"?><!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">)";
@@ -53,10 +38,19 @@ class Preparer final : public XmlVisitor {
       ++skipped_depth_;
       return;
     }
-    check(element);
+    check_outermost(element);
     note_network(element);
     note_symmetry(element);
     copy(element, abridge(element));
+  }
+
+  void text(std::string_view text, Line line) override {
+    if (skipped_depth_ == 0) {
+      const std::string_view blanks = text.substr(0, text.find_first_not_of(" \t\n"));
+      warnings_.add(result_.path,
+                    Line{index(line) + static_cast<std::size_t>(std::ranges::count(blanks, '\n'))},
+                    "text between elements is ignored; is a '<' missing?");
+    }
   }
 
   void close(std::string_view name) override {
@@ -72,7 +66,7 @@ class Preparer final : public XmlVisitor {
 
  private:
   bool is_left_out(const XmlElement& element) {
-    if (element.name == "trace" || element.name == "trace_connect") {
+    if (element.name == "trace" || element.name == "trace_connect" || element.name == "random") {
       return true;
     }
     if (element.name == "actor" || element.name == "process") {
@@ -89,82 +83,36 @@ class Preparer final : public XmlVisitor {
     return false;
   }
 
-  // Faults that SimGrid accepts, or reports without a cause.
-  void check(const XmlElement& element) {
-    const auto reject = [&](std::string_view cause) { refuse(result_.path, element.line, cause); };
-    if (element.parent.empty() && element.name != "platform") {
-      reject(fmt::format("a SimGrid platform starts with <platform>, not <{}>", element.name));
-    }
+  // SimGrid reports this without a cause.
+  void check_outermost(const XmlElement& element) {
     if (element.parent == "platform" &&
         (element.name == "zone" || element.name == "AS" || element.name == "cluster") &&
         std::exchange(has_outermost_zone_, true)) {
-      reject(
-          "a platform has one outermost zone or cluster; put them all in one <zone "
-          "routing=\"Full\">, with a <zoneRoute> between each two");
-    }
-    const auto routing = element.find("routing");
-    if (routing && std::ranges::none_of(kRoutings, [&](std::string_view known) {
-          return lower_case(known) == lower_case(*routing);
-        })) {
-      reject(unknown_name("routing", *routing, kRoutings));
-    }
-    if (const auto cores = element.find("core"); cores && parse_count(*cores).value_or(0) == 0) {
-      reject(fmt::format("core must be a whole number above zero, not {}", in_quotes(*cores)));
-    }
-    for (const auto& [name, value] : element.attributes) {
-      if (name == "speed" || name == "bandwidth" || name == "latency" || name.ends_with("bw") ||
-          name.ends_with("lat") || name.starts_with("bw_")) {
-        check_amounts(name, value, element.line);
-      }
-    }
-  }
-
-  void check_amounts(std::string_view name, std::string_view list, Line line) {
-    for (const std::string_view amount : split(list, ',')) {
-      if (!amount.empty() && amount.find_first_of("0123456789.+") != 0) {
-        refuse(result_.path, line,
-               fmt::format("{} must be a number that is not negative, with a unit, not {}", name,
-                           in_quotes(list)));
-      }
-      // The cluster's optional links (bb_bw, loopback_bw) may be zero, which leaves them out.
-      if ((name == "bandwidth" || name.starts_with("bw")) &&
-          parse_bandwidth(amount) == Bandwidth()) {
-        refuse(result_.path, line, fmt::format("{} must be above zero", name));
-      }
-      if (parse_number(amount).value_or(0) != 0) {
-        warnings_.add(result_.path, line,
-                      "a number without a unit is read as flop/s, bytes/s or seconds");
-      }
+      refuse(result_.path, element.line,
+             "a platform has one outermost zone or cluster; put them all in one <zone "
+             "routing=\"Full\">, with a <zoneRoute> between each two");
     }
   }
 
   /// Returns the radical that SimGrid is to see, if the element has one.
-  std::string_view abridge(const XmlElement& element) {
-    const auto radical = element.find("radical");
+  std::string abridge(const XmlElement& element) {
+    const std::optional<Radical> radical = Radical::parse(element.find("radical").value_or(""));
     if (!radical) {
       return {};
     }
-    const auto numbers = expand_radical(*radical, kMaxSlots - hosts_);
-    if (!numbers) {
-      refuse(
-          result_.path, element.line,
-          fmt::format("radical must be like 0-15 or 1,3,8-9, with at most {} hosts in all, not {}",
-                      kMaxSlots, in_quotes(*radical)));
-    }
-    hosts_ += numbers->size();
     const std::string zone(element.find("id").value_or(""));
     if (!result_.uniform_zones.contains(zone)) {
-      result_.radical_sizes[zone] = numbers->size();
-      return *radical;
+      result_.radical_sizes[zone] = radical->size();
+      return radical->text();
     }
     for (const std::uint64_t number : numbers_with_mentioned_links(zone, changing_links_)) {
       result_.singled_out.insert(fmt::format("{}{}{}", element.find("prefix").value_or(""), number,
                                              element.find("suffix").value_or("")));
     }
     if (result_.detail == Detail::kFlows) {
-      return *radical;
+      return radical->text();
     }
-    return result_.abridged.try_emplace(zone, element, *numbers, mentions_.names)
+    return result_.abridged.try_emplace(zone, element, radical->numbers(), census_.mentioned)
         .first->second.radical;
   }
 
@@ -215,6 +163,19 @@ class Preparer final : public XmlVisitor {
     return declared == links_.end() ? link : declared->second;
   }
 
+  std::string spelled(const XmlElement& element, std::string_view name, std::string_view value) {
+    if (name == "core") {
+      return std::to_string(parse_count(value).value_or(1));
+    }
+    if (name == "routing" &&
+        census_.zones_without_routes.contains(element.find("id").value_or(""))) {
+      return "None";
+    }
+    std::optional<std::string> amounts =
+        amounts_for_simgrid(result_.path, element, name, warnings_);
+    return amounts ? std::move(*amounts) : xml_escaped(value);
+  }
+
   void copy(const XmlElement& element, std::string_view radical) {
     std::string& text = result_.text;
     text.append(index(element.line) - index(line_), '\n');
@@ -222,7 +183,9 @@ class Preparer final : public XmlVisitor {
     text += fmt::format("<{}", element.name);
     for (const auto& [name, value] : element.attributes) {
       if (!name.ends_with("_file")) {
-        text += fmt::format(" {}=\"{}\"", name, xml_escaped(name == "radical" ? radical : value));
+        text +=
+            fmt::format(" {}=\"{}\"", name,
+                        name == "radical" ? std::string(radical) : spelled(element, name, value));
       }
     }
     // The DTD makes this zero by default, but SimGrid's parser then fails on an empty number.
@@ -232,12 +195,11 @@ class Preparer final : public XmlVisitor {
     text += '>';
   }
 
-  Mentions mentions_;
+  PlatformCensus census_;
   Warnings& warnings_;
   PlatformXml result_;
   Line line_{1};
   std::size_t skipped_depth_ = 0;
-  std::size_t hosts_ = 0;
   bool has_outermost_zone_ = false;
   std::vector<std::string> routings_;  ///< Of the open elements; empty for those that are no zones.
   std::set<std::string, std::less<>> changing_links_;
@@ -267,16 +229,30 @@ Line PlatformXml::line_of(const std::string& zone, const std::string& host) cons
   return kWholeFile;
 }
 
-PlatformXml prepare_platform(const TextFile& file, Detail detail, Warnings& warnings) {
-  if (file.first_character() != '<') {
-    refuse(file.path, Line{1}, "this is no SimGrid platform: it is not XML");
+TextFile read_platform_file(const std::string& path) {
+  InputFile input(path);
+  input.require_text();
+  if (const std::string_view head = trimmed(input.peek()); !head.empty() && head.front() != '<') {
+    refuse(path, Line{1}, kNoPlatform);
   }
+  return read_text_file(std::move(input), limits::kPlatformBytes);
+}
+
+PlatformXml prepare_platform(const TextFile& file, Detail detail, Warnings& warnings,
+                             const std::vector<std::string>& shown_hosts) {
+  if (file.first_character() != '<') {
+    refuse(file.path, Line{1}, kNoPlatform);
+  }
+  file.require_at_most(limits::kPlatformBytes);
   const XmlDocument document(file);
-  Mentions mentions;
-  document.visit(mentions);
-  Preparer preparer(file.path, detail, std::move(mentions), read_profiles(file, document, warnings),
+  PlatformCensus census = take_census(document, file.path, detail);
+  for (const std::string& host : shown_hosts) {
+    // "HOST/3" is a slave of an aggregated host.
+    census.mentioned.insert({host, host.substr(0, host.rfind('/'))});
+  }
+  Preparer preparer(file.path, detail, std::move(census), read_profiles(file, document, warnings),
                     warnings);
-  document.visit(preparer);
+  visit_platform(document, file.path, preparer);
   return std::move(preparer).finish();
 }
 

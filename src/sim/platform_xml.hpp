@@ -7,12 +7,10 @@
 #include "io/diagnostics.hpp"
 #include "io/input_file.hpp"
 #include "sim/abridged_cluster.hpp"
+#include "sim/platform_census.hpp"
 #include "sim/platform_profiles.hpp"
 
 namespace echelon {
-
-/// What is wanted of SimGrid. For routes alone it need not be shown every host.
-enum class Detail : std::uint8_t { kRoutes, kFlows };
 
 /// A platform file, prepared for SimGrid, and what its text tells beyond SimGrid's interface.
 struct PlatformXml {
@@ -44,7 +42,11 @@ struct PlatformXml {
   Line line_of(const std::string& zone, const std::string& host) const;
 };
 
-/// Throws InputError.
-PlatformXml prepare_platform(const TextFile& file, Detail detail, Warnings& warnings);
+/// Refuses what is no XML before it has read it all. Throws InputError.
+TextFile read_platform_file(const std::string& path);
+
+/// SimGrid is to see `shown_hosts` themselves, whatever the detail. Throws InputError.
+PlatformXml prepare_platform(const TextFile& file, Detail detail, Warnings& warnings,
+                             const std::vector<std::string>& shown_hosts = {});
 
 }  // namespace echelon

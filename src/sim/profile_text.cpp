@@ -6,6 +6,8 @@
 #include <fmt/core.h>
 
 #include "io/numbers.hpp"
+#include "io/suggestion.hpp"
+#include "io/text.hpp"
 
 namespace echelon {
 namespace {
@@ -28,19 +30,33 @@ constexpr auto kProfileValues = std::to_array<ProfileValues>({
 });
 
 constexpr auto kStochasticWords =
-    std::to_array<std::string_view>({"STOCHASTIC", "DET", "NORM", "NORMAL", "GAUSS", "GAUSSIAN",
-                                     "EXP", "EXPONENTIAL", "UNIF", "UNIFORM"});
+    std::to_array<std::string_view>({"stochastic", "det", "norm", "normal", "gauss", "gaussian",
+                                     "exp", "exponential", "unif", "uniform"});
+constexpr std::string_view kNoStochastic =
+    "stochastic profiles are not supported; write each step as TIME VALUE";
+constexpr auto kRepeatWords = std::to_array<std::string_view>({"PERIODICITY", "LOOPAFTER"});
 
-std::vector<std::string_view> words_before_comment(std::string_view line) {
-  constexpr std::string_view kBlanks = " \t\v\f";
-  line = line.substr(0, line.find_first_of("#%"));
+std::vector<std::string_view> words_between(std::string_view line, std::string_view separators) {
   std::vector<std::string_view> words;
-  for (std::size_t start = line.find_first_not_of(kBlanks); start != std::string_view::npos;) {
-    const std::size_t end = line.find_first_of(kBlanks, start);
+  for (std::size_t start = line.find_first_not_of(separators); start != std::string_view::npos;) {
+    const std::size_t end = line.find_first_of(separators, start);
     words.push_back(line.substr(start, end - start));
-    start = line.find_first_not_of(kBlanks, end);
+    start = line.find_first_not_of(separators, end);
   }
   return words;
+}
+
+/// A comma marks decimals where something else parts the words, and else it parts them.
+std::vector<std::string_view> words_before_comment(std::string_view line) {
+  line = line.substr(0, line.find_first_of("#%"));
+  const std::vector<std::string_view> words = words_between(line, " \t\v\f;");
+  const bool has_comma_between =
+      words.size() == 1 || (words.size() == 2 && words[0].ends_with(','));
+  return has_comma_between ? words_between(line, " \t\v\f;,") : words;
+}
+
+bool is_stochastic_word(std::string_view word) {
+  return std::ranges::find(kStochasticWords, lower_case(word)) != kStochasticWords.end();
 }
 
 class ProfileParser {
@@ -75,9 +91,10 @@ class ProfileParser {
 
   double number(std::string_view word, std::string_view what, double least,
                 std::string_view range) const {
-    const std::optional<double> value = parse_number(word);
+    const std::optional<double> value = parse_number(with_decimal_point(word));
     if (!value || *value < least || *value > kLargestInProfile) {
-      reject(fmt::format("{} in a profile must be {}, not {}", what, range, in_quotes(word)));
+      reject(fmt::format("{} in a profile must be {}, not {}{}", what, range, in_quotes(word),
+                         comma_advice(word)));
     }
     return *value;
   }
@@ -91,17 +108,28 @@ class ProfileParser {
     if (words.empty()) {
       return;
     }
-    if (std::ranges::find_first_of(words, kStochasticWords) != words.end()) {
-      reject("stochastic profiles are not supported; write each step as TIME VALUE");
+    if (lower_case(words[0]) == "stochastic") {
+      reject(kNoStochastic);
     }
-    if (words.size() != 2) {
+    const std::string keyword = lower_case(words[0]);
+    const bool is_repeat = keyword == "periodicity" || keyword == "loopafter";
+    // A title or the names of columns: without a digit, no step is lost.
+    if (profile_.steps.empty() && !is_repeat &&
+        line.find_first_of("0123456789") == std::string_view::npos) {
+      return;
+    }
+    if (std::ranges::any_of(words, is_stochastic_word)) {
+      reject(kNoStochastic);
+    }
+    if (words.size() != 2 ||
+        (!is_repeat && keyword.find_first_of("0123456789") == std::string::npos)) {
       reject(
           fmt::format("a line of a profile must be TIME VALUE, PERIODICITY SECONDS or LOOPAFTER "
-                      "SECONDS, not {}",
-                      in_quotes(line)));
+                      "SECONDS, not {}{}",
+                      in_quotes(line), is_repeat ? "" : did_you_mean(words[0], kRepeatWords)));
     }
-    if (words[0] == "PERIODICITY" || words[0] == "LOOPAFTER") {
-      (words[0] == "PERIODICITY" ? periodicity_ : loop_after_) = time(words[1], words[0]);
+    if (is_repeat) {
+      (keyword == "periodicity" ? periodicity_ : loop_after_) = time(words[1], words[0]);
       repeat_line_ = line_;
       return;
     }

@@ -12,9 +12,10 @@
 #include <simgrid/s4u/NetZone.hpp>
 
 #include "io/numbers.hpp"
+#include "io/suggestion.hpp"
 #include "io/text.hpp"
 #include "model/platform_builder.hpp"
-#include "sim/isolation.hpp"
+#include "sim/simgrid_routes.hpp"
 
 namespace echelon {
 
@@ -51,7 +52,10 @@ class SimGridPlatform::TreeReader {
   void check_profiled_hosts() {
     for (const auto& [name, profiles] : xml_.profiles.hosts) {
       if (!names_.contains(name)) {
-        refuse(xml_.path, profiles.line, fmt::format("there is no host {}", in_quotes(name)));
+        std::vector<std::string_view> known(names_.begin(), names_.end());
+        std::ranges::sort(known);
+        refuse(xml_.path, profiles.line,
+               fmt::format("there is no host {}{}", in_quotes(name), did_you_mean(name, known)));
       }
       if (!profiles_used_.contains(name)) {
         warnings_.add(xml_.path, profiles.line,
@@ -154,10 +158,9 @@ class SimGridPlatform::TreeReader {
 
   void read_aggregate(const Member& member, std::string_view slaves) {
     const std::size_t count = parse_count(slaves).value_or(0);
-    if (count == 0 || count > kMaxSlots) {
+    if (count == 0) {
       refuse(xml_.path, member.line,
-             fmt::format("slaves must be a whole number from 1 to {}, not {}", kMaxSlots,
-                         in_quotes(slaves)));
+             fmt::format("slaves must be a whole number above zero, not {}", in_quotes(slaves)));
     }
     if (!has_speed(member)) {
       return;
@@ -184,9 +187,6 @@ class SimGridPlatform::TreeReader {
 
   void add_slave(const Member& member, std::string_view name, Speed speed, SiteId site) {
     const auto cores = static_cast<std::size_t>(member.host.get_core_count());
-    if (builder_.slot_count() + cores > kMaxSlots) {
-      refuse(xml_.path, member.line, fmt::format("the limit is {} cores", kMaxSlots));
-    }
     const HostId id = builder_.add_host(name, speed, cores);
     platform_.hosts_.add({&member.host, site});
     if (const auto found = xml_.profiles.hosts.find(member.name);
@@ -234,7 +234,7 @@ void SimGridPlatform::find_changing_links(const PlatformXml& xml) {
     }
     for (s4u::Link* link : links) {
       if (link == nullptr) {
-        refuse(path_, profiles.line, fmt::format("there is no link {}", in_quotes(name)));
+        refuse(path_, profiles.line, engine::unknown_link(name));
       }
       ChangingLink& changing = changing_links_[link];
       changing.link = link;
@@ -328,25 +328,9 @@ Route SimGridPlatform::summarize(const std::vector<s4u::Link*>& links, Seconds l
 }
 
 Route SimGridPlatform::look_up(HostId from, HostId to) const {
-  const std::string problem =
-      fmt::format("there is no route from {} to {} (add one, or use --transfer fixed:SECONDS)",
-                  in_quotes(tree_.host_names[from]), in_quotes(tree_.host_names[to]));
-  std::vector<s4u::Link*> links;
-  double latency = 0;
-  try {
-    const CrashGuard guard(path_, problem);
-    endpoint(from).route_to(&endpoint(to), links, &latency);
-  } catch (const std::exception& error) {
-    refuse(path_, kWholeFile, fmt::format("{}: {}", problem, printable(error.what())));
-  }
-  if (links.empty() && latency == 0) {
-    refuse(path_, kWholeFile, problem);
-  }
-  const Route route = summarize(links, Seconds(latency), pair_of(site_of(from), site_of(to)));
-  if (route.bandwidth < Bandwidth(1e-24) || route.latency > Seconds(1e24)) {
-    refuse(path_, kWholeFile, problem + ": a link on it has no bandwidth or an endless latency");
-  }
-  return route;
+  const SimGridRoute route = simgrid_route(path_, {tree_.host_names[from], endpoint(from)},
+                                           {tree_.host_names[to], endpoint(to)});
+  return summarize(route.links, route.latency, pair_of(site_of(from), site_of(to)));
 }
 
 }  // namespace echelon

@@ -1,5 +1,9 @@
 #include "sim/testbed.hpp"
 
+#include <fmt/core.h>
+
+#include "io/limits.hpp"
+
 namespace echelon {
 
 Testbed::Testbed(const TransferModel& transfer)
@@ -33,6 +37,10 @@ Testbed::Testbed(const ClusterSpec& spec, const TransferModel& transfer,
                  std::optional<std::size_t> max_depth, Warnings& warnings)
     : Testbed(transfer) {
   if (is_contended_) {
+    if (spec.host_count() > limits::kSimGridHosts || spec.cluster_count() > limits::kZones) {
+      throw InputError(fmt::format("under contention the limit is {} hosts in {} clusters",
+                                   limits::kSimGridHosts, limits::kZones));
+    }
     loaded_ = std::make_unique<SimGridPlatform>(TextFile{"clusters:", spec.xml()}, Detail::kFlows,
                                                 max_depth, warnings);
     return;

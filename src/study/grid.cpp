@@ -135,6 +135,10 @@ std::vector<std::string> expand_list(std::string_view list, bool has_ranges) {
     } else {
       range->append_steps(values);
     }
+    if (values.size() > kMostRuns) {
+      throw InputError(
+          fmt::format("the list {} has more than {} values", in_quotes(list), kMostRuns));
+    }
   }
   return values;
 }
@@ -143,11 +147,15 @@ Grid::Grid(std::vector<Variable> variables)
     : variables_(std::move(variables)), strides_(variables_.size()) {
   for (std::size_t variable = variables_.size(); variable-- > 0;) {
     strides_[variable] = size_;
-    size_ *= variables_[variable].values.size();
-    if (size_ > kMostRuns) {
-      throw InputError(fmt::format("the grid has more than {} points", kMostRuns));
-    }
+    size_ = size_with(size_, variables_[variable]);
   }
+}
+
+std::size_t Grid::size_with(std::size_t points, const Variable& variable) {
+  if (points * variable.values.size() > kMostRuns) {
+    throw InputError(fmt::format("the grid has more than {} points", kMostRuns));
+  }
+  return points * variable.values.size();
 }
 
 std::vector<PointId> Grid::points() const {

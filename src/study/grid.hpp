@@ -4,10 +4,12 @@
 #include <string_view>
 #include <vector>
 
+#include "io/limits.hpp"
+
 namespace echelon {
 
 /// The most values of a variable, points of a grid, and runs of a study.
-constexpr std::size_t kMostRuns = 1'000'000;
+constexpr std::size_t kMostRuns = limits::kRuns;
 
 struct Variable {
   std::string name;
@@ -27,6 +29,9 @@ class Grid {
   Grid() = default;
   /// Throws InputError if there are too many points.
   explicit Grid(std::vector<Variable> variables);
+
+  /// The size of a grid of `points` with one more variable. Throws InputError if it is too large.
+  static std::size_t size_with(std::size_t points, const Variable& variable);
 
   const std::vector<Variable>& variables() const { return variables_; }
   std::size_t size() const { return size_; }

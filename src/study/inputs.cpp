@@ -9,6 +9,8 @@
 #include <nettle/sha2.h>
 
 #include "experiment/platforms.hpp"
+#include "io/limits.hpp"
+#include "io/text.hpp"
 #include "io/xml.hpp"
 #include "study/runner.hpp"
 
@@ -45,14 +47,15 @@ bool names_a_directory(const Setting& setting) {
 /// Finds the files that attributes such as `speed_file` name, beside the platform or from here.
 class ProfileFinder final : public XmlVisitor {
  public:
-  explicit ProfileFinder(const std::filesystem::path& platform) : folder_(platform.parent_path()) {}
+  explicit ProfileFinder(std::string platform) : platform_(std::move(platform)) {}
 
   void open(const XmlElement& element) override {
-    for (const auto& [name, value] : element.attributes) {
+    for (const auto& [written, value] : element.attributes) {
+      const std::string name = lower_case(written);
       if (name != "file" && !name.ends_with("_file")) {
         continue;
       }
-      for (const std::filesystem::path& path : {folder_ / value, std::filesystem::path(value)}) {
+      for (const std::string& path : {path_beside(platform_, value), std::string(value)}) {
         if (std::error_code missing; std::filesystem::is_regular_file(path, missing)) {
           paths.push_back(path);
         }
@@ -63,11 +66,11 @@ class ProfileFinder final : public XmlVisitor {
   std::vector<std::string> paths;
 
  private:
-  std::filesystem::path folder_;
+  std::string platform_;
 };
 
 std::vector<std::string> profiles_of(const std::string& platform) {
-  const TextFile text = read_text_file(platform);
+  const TextFile text = read_text_file(InputFile(platform), limits::kPlatformBytes);
   ProfileFinder finder(platform);
   if (text.first_character() == '<') {
     XmlDocument(text).visit(finder);

@@ -3,11 +3,11 @@
 #include <fmt/core.h>
 
 #include "io/diagnostics.hpp"
+#include "io/limits.hpp"
 
 namespace echelon {
 namespace {
 
-constexpr std::size_t kMaxJobs = 1'000'000'000;
 constexpr double kLeastLoad = 1e-7;
 constexpr double kMostLoad = 1e6;
 constexpr WallTime kLongestRun = 100'000'000'000;
@@ -37,7 +37,7 @@ const SpecSchema& arrivals_schema() {
 ArrivalSpec ArrivalSpec::parse(std::string_view text) {
   const Spec spec(text, find_named(kSchemas, "workload model", text.substr(0, text.find(':'))));
   ArrivalSpec result;
-  result.jobs = spec["jobs"].count(1, kMaxJobs);
+  result.jobs = spec["jobs"].count(1, limits::kGeneratedJobs);
   result.load = spec["load"].number(kLeastLoad, kMostLoad);
   if (spec.has("utilization")) {
     if (spec.has("load")) {
@@ -56,7 +56,9 @@ ArrivalSpec ArrivalSpec::parse(std::string_view text) {
     }
   }
   result.model = std::make_shared<const WorkloadModel>(
-      spec.has("model") ? read_model(read_text_file(result.model_path)) : gene_sequencing_model());
+      spec.has("model")
+          ? read_model(read_text_file(InputFile(result.model_path), limits::kModelBytes))
+          : gene_sequencing_model());
   return result;
 }
 

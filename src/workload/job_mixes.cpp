@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "io/limits.hpp"
 #include "stats/random.hpp"
 
 namespace echelon {
@@ -122,22 +123,25 @@ std::optional<JobMix> JobMix::parse(std::string_view text, std::size_t cores) {
 
 void JobMix::read_mix(const Spec& spec) {
   const std::vector<SpecValue> counts = spec["counts"].split('/');
-  const auto of_type = [&](std::string_view name, std::size_t type) {
-    const std::vector<SpecValue> values = spec[name].split('/');
+  const auto list = [&](std::string_view name) {
+    std::vector<SpecValue> values = spec[name].split('/');
     if (values.size() != 1 && values.size() != counts.size()) {
       spec[name].reject(fmt::format("one value, or one for each of the {} counts", counts.size()));
     }
-    return values[type % values.size()];
+    return values;
   };
+  const std::vector<SpecValue> cores = list("cores");
+  const std::vector<SpecValue> runtimes = list("runtimes");
   for (std::size_t type = 0; type < counts.size(); ++type) {
-    types_.push_back({"", counts[type].count(0, kMostOfType),
-                      static_cast<std::uint32_t>(of_type("cores", type).count(1, kMostMixCores)),
-                      of_type("runtimes", type).time()});
+    types_.push_back(
+        {"", counts[type].count(0, kMostOfType),
+         static_cast<std::uint32_t>(cores[type % cores.size()].count(1, kMostMixCores)),
+         runtimes[type % runtimes.size()].time()});
   }
-  is_shuffled_ = spec["order"].text() == "shuffled";
-  if (!is_shuffled_ && spec["order"].text() != "given") {
-    spec["order"].reject("given or shuffled");
+  if (job_count() > limits::kJobsInMemory) {
+    spec.reject(fmt::format("the limit is {} jobs", limits::kJobsInMemory));
   }
+  is_shuffled_ = spec["order"].is_second_of("given", "shuffled");
 }
 
 void JobMix::read_esp(std::size_t cores) {

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "io/limits.hpp"
 #include "io/numbers.hpp"
 #include "io/text.hpp"
 #include "workload/calendar.hpp"
@@ -15,11 +16,11 @@
 namespace echelon {
 
 void LogView::set_window(std::string_view text) {
-  const auto reject = [&] {
+  const auto reject = [&](std::string_view part) {
     throw InputError(
         fmt::format("a window is FROM..TO, each a date or a time since the first job, "
-                    "as in 7d..14d or 2024-03-01..2024-04-01, not {}",
-                    in_quotes(text)));
+                    "as in 7d..14d or 2024-03-01..2024-04-01, not {}{}{}",
+                    in_quotes(text), date_advice(part), comma_advice(part)));
   };
   const auto set = [&](Bound& bound, std::string_view part) {
     if (trimmed(part).empty()) {
@@ -27,12 +28,12 @@ void LogView::set_window(std::string_view text) {
     }
     bound = {parse_date(part), parse_time(part).value_or(Seconds(-1))};
     if (!bound.date && bound.offset < Seconds()) {
-      reject();
+      reject(part);
     }
   };
   const std::size_t dots = text.find("..");
   if (dots == std::string_view::npos) {
-    reject();
+    reject({});
   }
   set(from, text.substr(0, dots));
   set(to, text.substr(dots + 2));
@@ -44,8 +45,8 @@ void LogView::set_window(std::string_view text) {
 void LogView::set_zone(std::string_view name) {
   zone = TimeZone::named(name);
   if (!zone) {
-    throw InputError(fmt::format("unknown time zone {}; names are like UTC or Europe/Stockholm",
-                                 in_quotes(name)));
+    throw InputError(fmt::format("unknown time zone {}{} (names are like UTC or Europe/Stockholm)",
+                                 in_quotes(name), TimeZone::suggestion_for(name)));
   }
 }
 
@@ -154,6 +155,12 @@ void Log::read(InputFile file, Warnings& warnings, std::size_t most_in_memory) {
     totals_.add(*record);
     if (are_all_kept && (records.size() < most_in_memory || !is_in_order || !can_read_again)) {
       records.push_back(*record);
+    }
+    if (totals_.jobs > limits::kJobsInMemory && (!is_in_order || !can_read_again)) {
+      refuse(path_, kWholeFile,
+             fmt::format("a log beyond the limit of {} jobs must be a regular file, sorted by "
+                         "submit time",
+                         limits::kJobsInMemory));
     }
   }
   header_ = reader->header();

@@ -71,7 +71,7 @@ class GridEngineReader final : public LogReader {
 
  private:
   std::optional<Entry> parse(std::string_view line) override {
-    if (line.starts_with('#')) {
+    if (trimmed(line).starts_with('#')) {
       return std::nullopt;
     }
     const std::vector<std::string_view> fields = fields_of(line);
@@ -112,7 +112,8 @@ class GridEngineReader final : public LogReader {
 }  // namespace
 
 LogFormat grid_engine_format() {
-  return {"grid-engine", [](std::string_view line) { return !fields_of(line).empty(); },
+  return {"grid-engine",
+          [](std::string_view line, bool /*is_below_title*/) { return !fields_of(line).empty(); },
           [](LineReader lines, Warnings& warnings) -> std::unique_ptr<LogReader> {
             return std::make_unique<GridEngineReader>(std::move(lines), warnings);
           }};

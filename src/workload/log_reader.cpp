@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "io/limits.hpp"
 #include "io/numbers.hpp"
 #include "io/text.hpp"
 
@@ -16,23 +17,47 @@ namespace {
 constexpr double kLongestTime = 1e12;
 constexpr double kMostCores = 1e9;
 
-std::optional<LogFormat> format_of(InputFile& file) {
-  std::string_view head = file.peek();
-  head.remove_prefix(head.starts_with(kByteOrderMark) ? kByteOrderMark.size() : 0);
+/// A spreadsheet writes the separators of an empty row.
+bool is_blank_row(std::string_view line) {
+  return line.find_first_not_of(" \t\r\n|;,\"") == std::string_view::npos;
+}
+
+// A spreadsheet puts a comment in quotes if it holds the separator.
+bool is_log_comment(std::string_view line) {
+  return line.starts_with(';') || line.starts_with('#') || line.starts_with("\";");
+}
+
+/// Neither a damaged record nor the start of XML or JSON.
+bool may_be_title(std::string_view line) {
+  return line.find_first_of("0123456789-<{[") != 0 && std::ranges::count(line, ':') < 8;
+}
+
+struct LogStart {
+  LogFormat format;
+  Line line;  ///< Of the first record or the header.
+};
+
+std::optional<LogStart> start_of_log(const InputFile& file) {
+  const std::string_view head = file.peek();
   bool has_swf_comment = false;
+  std::size_t titles = 0;
+  std::size_t number = 0;
   for (const std::string_view line : split(head, line_end_of(head))) {
-    has_swf_comment = has_swf_comment || line.starts_with(';');
-    if (line.empty() || line.starts_with(';') || line.starts_with('#')) {
+    ++number;
+    has_swf_comment = has_swf_comment || (titles == 0 && line.starts_with(';'));
+    if (is_blank_row(line) || is_log_comment(line)) {
       continue;
     }
     for (const LogFormat& format : {sacct_format(), grid_engine_format(), swf_format()}) {
-      if (format.starts_with(line)) {
-        return format;
+      if (format.starts_with(line, titles > 0)) {
+        return LogStart{format, Line{number}};
       }
     }
-    break;
+    if (!may_be_title(line) || ++titles > limits::kTitleLines) {
+      break;
+    }
   }
-  return has_swf_comment ? std::optional(swf_format()) : std::nullopt;
+  return has_swf_comment ? std::optional(LogStart{swf_format(), Line{1}}) : std::nullopt;
 }
 
 }  // namespace
@@ -51,16 +76,34 @@ double LogReader::number(std::string_view text, std::string_view field) const {
       error == std::errc() && rest == text.end()) {
     return static_cast<double>(whole);
   }
-  const std::optional<double> value = parse_number(text);
+  std::optional<double> value = parse_number(text);
+  value = value ? value : parse_number(with_decimal_point(text));
   if (!value) {
-    lines_.reject(fmt::format("{} must be a number, not {}", field, in_quotes(text)));
+    lines_.reject(
+        fmt::format("{} must be a number, not {}{}", field, in_quotes(text), comma_advice(text)));
   }
   return *value;
 }
 
+std::optional<LogReader::Entry> LogReader::read_line(std::string_view line) {
+  if (is_blank_row(line)) {
+    return std::nullopt;
+  }
+  if (lines_.line() < first_line_ && !is_log_comment(trimmed(line))) {
+    warn("a line above the log is taken for a title");
+    return std::nullopt;
+  }
+  return parse(line);
+}
+
 std::optional<LogRecord> LogReader::next() {
+  std::size_t lines_read = 0;
   while (const std::optional<std::string_view> line = lines_.next()) {
-    const std::optional<Entry> entry = trimmed(*line).empty() ? std::nullopt : parse(*line);
+    if (++lines_read > limits::kLinesWithoutAJob) {
+      lines_.reject(
+          fmt::format("the limit is {} lines in a row without a job", limits::kLinesWithoutAJob));
+    }
+    const std::optional<Entry> entry = read_line(*line);
     if (!entry) {
       continue;
     }
@@ -88,15 +131,18 @@ std::optional<LogRecord> LogReader::next() {
 }
 
 bool is_log(InputFile& file) {
-  return format_of(file).has_value();
+  return start_of_log(file).has_value();
 }
 
 std::unique_ptr<LogReader> open_log(InputFile file, Warnings& warnings) {
-  const std::optional<LogFormat> format = format_of(file);
-  if (!format) {
+  const std::optional<LogStart> start = start_of_log(file);
+  if (!start) {
+    file.require_text();
     refuse(file.path(), Line{1}, fmt::format("this is {}", kNoLog));
   }
-  return format->open(LineReader(std::move(file)), warnings);
+  std::unique_ptr<LogReader> reader = start->format.open(LineReader(std::move(file)), warnings);
+  reader->start_at(start->line);
+  return reader;
 }
 
 }  // namespace echelon

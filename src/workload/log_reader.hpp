@@ -15,6 +15,9 @@ class LogReader : public RecordSource {
 
   std::optional<LogRecord> next() final;
 
+  /// Makes the lines above this one a title, but for comments.
+  void start_at(Line line) { first_line_ = line; }
+
   /// Complete once next() has given nothing.
   const LogHeader& header() const { return header_; }
 
@@ -42,6 +45,9 @@ class LogReader : public RecordSource {
   LogHeader& own_header() { return header_; }
 
  private:
+  std::optional<Entry> read_line(std::string_view line);
+
+  Line first_line_{1};
   LineReader lines_;
   Warnings& warnings_;
   LogHeader header_;
@@ -49,8 +55,9 @@ class LogReader : public RecordSource {
 
 struct LogFormat {
   std::string_view name;
-  /// Whether a file of this format could have this as its first line that is no comment.
-  bool (*starts_with)(std::string_view line);
+  /// Whether a file of this format could have this as its first line that is no comment. Below a
+  /// title, the line must leave no doubt.
+  bool (*starts_with)(std::string_view line, bool is_below_title);
   std::unique_ptr<LogReader> (*open)(LineReader lines, Warnings& warnings);
 };
 
@@ -60,8 +67,7 @@ LogFormat sacct_format();
 
 constexpr std::string_view kNoLog =
     "no log in SWF, Grid Engine accounting or 'sacct -P' format (the last needs its header line "
-    "and its bars), "
-    "as UTF-8 text";
+    "and its bars)";
 
 /// Whether the file starts like a log. It consumes nothing.
 bool is_log(InputFile& file);

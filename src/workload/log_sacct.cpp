@@ -1,11 +1,14 @@
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <fmt/core.h>
 
+#include "io/limits.hpp"
 #include "io/numbers.hpp"
 #include "io/text.hpp"
 #include "workload/log_reader.hpp"
+#include "workload/log_sacct_layout.hpp"
 
 namespace echelon {
 namespace {
@@ -18,7 +21,10 @@ constexpr auto kFreeText = std::to_array<std::string_view>(
      "submitline", "stdout", "stderr", "stdin", "wckey"});
 
 bool is_unset(std::string_view text) {
-  return text.empty() || text == "Unknown" || text == "None";
+  const auto is = [&](std::string_view word) {
+    return text.size() == word.size() && lower_case(text) == word;
+  };
+  return text.empty() || is("unknown") || is("none");
 }
 
 /// "[D-][HH:]MM:SS", where the seconds may have decimals.
@@ -32,7 +38,7 @@ std::optional<double> parse_duration(std::string_view text) {
   }
   double seconds = 0;
   for (const std::string_view part : parts) {
-    const std::optional<double> value = parse_number(part);
+    const std::optional<double> value = parse_number(with_decimal_point(part));
     if (!value) {
       return std::nullopt;
     }
@@ -42,8 +48,8 @@ std::optional<double> parse_duration(std::string_view text) {
 }
 
 /// A date, or Unix time as SLURM_TIME_FORMAT=%s gives it.
-std::optional<double> parse_moment(std::string_view text) {
-  if (const std::optional<WallTime> date = parse_date(text)) {
+std::optional<double> parse_moment(std::string_view text, DateOrder order) {
+  if (const std::optional<WallTime> date = parse_date(text, order)) {
     return static_cast<double>(*date);
   }
   // Other numbers are dates in some other form, such as a spreadsheet's count of days.
@@ -51,11 +57,18 @@ std::optional<double> parse_moment(std::string_view text) {
   return time && *time >= 1e8 && *time < 1e11 ? time : std::nullopt;
 }
 
+std::string moment_advice(std::string_view text) {
+  const double days = parse_number(with_decimal_point(text)).value_or(0);
+  return days > 25'569 && days < 100'000
+             ? "; if a spreadsheet made it a count of days, give the column a date format"
+             : date_advice(text);
+}
+
 /// sacct shortens large counts, as in "1.50K".
 std::optional<double> parse_cores(std::string_view text) {
-  const double factor = text.ends_with('K') ? 1024 : 1;
+  const double factor = text.ends_with('K') || text.ends_with('k') ? 1024 : 1;
   const std::optional<double> value =
-      parse_number(text.substr(0, text.size() - (factor > 1 ? 1 : 0)));
+      parse_number(with_decimal_point(text.substr(0, text.size() - (factor > 1 ? 1 : 0))));
   return value ? std::optional(*value * factor) : std::nullopt;
 }
 
@@ -63,29 +76,24 @@ std::size_t bars_in(std::string_view text) {
   return static_cast<std::size_t>(std::ranges::count(text, '|'));
 }
 
-bool is_header(std::string_view line) {
-  const std::string lower = lower_case(line);
-  return bars_in(line) > 0 && std::ranges::any_of(split(lower, '|'), [](std::string_view name) {
-           return name == "jobid" || name == "jobidraw" || name == "submit";
-         });
-}
-
 class SacctReader final : public LogReader {
  public:
   SacctReader(LineReader lines, Warnings& warnings) : LogReader(std::move(lines), warnings) {
     own_header().format = "sacct";
     own_header().origin = 0;
+    head_ = this->lines().head();
   }
 
  private:
   std::optional<Entry> parse(std::string_view line) override {
-    if (line.starts_with('#') || line == header_line_) {
+    if (line.starts_with('#') || line == header_line_ || (!layout_ && line.starts_with(';'))) {
       return std::nullopt;
     }
-    if (columns_.empty()) {
+    if (!layout_) {
       read_header(line);
       return std::nullopt;
     }
+    line = layout_->with_bars(line);
     if (continues_last_field(line)) {
       warn("a line is taken for more of the last field above it");
       return std::nullopt;
@@ -96,9 +104,15 @@ class SacctReader final : public LogReader {
 
   void read_header(std::string_view line) {
     header_line_ = line;
-    for (const std::string_view name : split(line, '|')) {
-      columns_.push_back(lower_case(name));
+    layout_ = SacctLayout::of_header(line);
+    if (!layout_) {
+      lines().reject("the sacct output needs its header line");
     }
+    columns_ = layout_->columns();
+    if (columns_.size() > limits::kLogColumns) {
+      lines().reject(fmt::format("the limit is {} columns", limits::kLogColumns));
+    }
+    date_order_ = layout_->date_order_in(std::exchange(head_, {}));
     const auto require = [&](bool holds, std::string_view columns) {
       if (!holds) {
         lines().reject(
@@ -150,13 +164,15 @@ class SacctReader final : public LogReader {
                          columns_.size()));
     };
     record_ = line;
-    while (!is_whole(record_)) {
-      const std::optional<std::string_view> more = lines().next();
-      if (!more || !is_free_text(columns_[bars_in(record_)]) ||
-          (!is_free_text(columns_.front()) && is_whole(*more) && starts_like_record(*more))) {
+    for (std::size_t bars = bars_in(line); bars + 1 < columns_.size();) {
+      const std::optional<std::string_view> next = lines().next();
+      const std::string_view more = layout_->with_bars(next.value_or(""));
+      if (!next || !is_free_text(columns_[bars]) || record_.size() > limits::kLineBytes ||
+          (!is_free_text(columns_.front()) && is_whole(more) && starts_like_record(more))) {
         reject();
       }
-      record_.append(" ").append(*more);
+      record_.append(" ").append(more);
+      bars += bars_in(more);
     }
     const Row all = split(record_, '|');
     const auto surplus = static_cast<std::ptrdiff_t>(all.size() - columns_.size());
@@ -164,11 +180,15 @@ class SacctReader final : public LogReader {
     if (surplus == 0) {
       return;
     }
-    for (std::size_t column = 0; column < columns_.size(); ++column) {
+    // Commas and the like stand in too many kinds of field to tell which holds the surplus.
+    for (std::size_t column = 0; column < columns_.size() && layout_->has_bars(); ++column) {
+      if (!is_free_text(columns_[column])) {
+        continue;
+      }
       row_ = all;
       const auto field = row_.begin() + static_cast<std::ptrdiff_t>(column);
       row_.erase(field, field + surplus);
-      if (is_free_text(columns_[column]) && is_plausible()) {
+      if (is_plausible()) {
         return;
       }
     }
@@ -179,8 +199,9 @@ class SacctReader final : public LogReader {
     const auto fits = [&](std::string_view column, const auto& parse) {
       return is_unset(text(column)) || parse(text(column));
     };
-    return is_id(text(id_column())) && !is_unset(text("submit")) && fits("submit", parse_moment) &&
-           fits("start", parse_moment) && fits("elapsed", parse_duration) &&
+    const auto moment = [&](std::string_view field) { return parse_moment(field, date_order_); };
+    return is_id(text(id_column())) && !is_unset(text("submit")) && fits("submit", moment) &&
+           fits("start", moment) && fits("elapsed", parse_duration) &&
            fits("elapsedraw", parse_number) && fits("cputimeraw", parse_number) &&
            fits("alloccpus", parse_cores) && fits("ncpus", parse_cores) &&
            fits("reqcpus", parse_cores);
@@ -192,14 +213,22 @@ class SacctReader final : public LogReader {
     return at < row_.size() ? row_[at] : std::string_view();
   }
 
-  std::optional<double> value(std::string_view column,
-                              std::optional<double> (*parse)(std::string_view)) {
+  template <class Parse>
+  std::optional<double> value(std::string_view column, const Parse& parse,
+                              std::string (*advice)(std::string_view) = nullptr) {
     const std::string_view field = text(column);
     const std::optional<double> result = is_unset(field) ? std::nullopt : parse(field);
-    if (!result && !is_unset(field) && field != "INVALID") {
-      lines().reject(fmt::format("the {} {} is not as sacct writes it", column, in_quotes(field)));
+    if (!result && !is_unset(field) && lower_case(field) != "invalid") {
+      lines().reject(fmt::format("the {} {} is not as sacct writes it{}", column, in_quotes(field),
+                                 advice == nullptr ? "" : advice(field)));
     }
     return result;
+  }
+
+  std::optional<double> moment(std::string_view column) {
+    return value(
+        column, [&](std::string_view field) { return parse_moment(field, date_order_); },
+        moment_advice);
   }
 
   double cores() {
@@ -221,7 +250,7 @@ class SacctReader final : public LogReader {
     if (const auto core_seconds = value("cputimeraw", parse_number); core_seconds && cores > 0) {
       return *core_seconds / cores;
     }
-    const auto end = value("end", parse_moment);
+    const auto end = moment("end");
     return start && end ? *end - *start : -1;
   }
 
@@ -237,8 +266,9 @@ class SacctReader final : public LogReader {
       return skip("a step of a job");
     }
     const std::string state = lower_case(text("state"));
-    const std::optional<double> start = value("start", parse_moment);
-    if (state == "pending" || (has("start") && !start) || text("nodelist") == "None assigned") {
+    const std::optional<double> start = moment("start");
+    if (state == "pending" || (has("start") && !start) ||
+        lower_case(text("nodelist")) == "none assigned") {
       return skip("never ran");
     }
     if (state == "running" || state == "suspended" ||
@@ -253,12 +283,12 @@ class SacctReader final : public LogReader {
       reject_id();
     }
     // Dates are on the wall clock already.
-    if (!own_header().zone && parse_date(text("submit"))) {
+    if (!own_header().zone && parse_date(text("submit"), date_order_)) {
       own_header().zone = TimeZone();
       own_header().is_wall_clock = true;
     }
 
-    Entry entry{.id = *id, .submit = value("submit", parse_moment).value_or(-1), .cores = cores()};
+    Entry entry{.id = *id, .submit = moment("submit").value_or(-1), .cores = cores()};
     entry.wait = start ? *start - entry.submit : -1;
     entry.runtime = runtime(start, entry.cores);
     // Older releases give a job that was cancelled in the queue that moment for a start.
@@ -271,16 +301,24 @@ class SacctReader final : public LogReader {
     return entry;
   }
 
+  std::string head_;
   std::string header_line_;
+  std::optional<SacctLayout> layout_;
+  DateOrder date_order_ = DateOrder::kUnknown;
   std::vector<std::string> columns_;
   std::string record_;
   Row row_;
 };
 
+bool starts_like_sacct(std::string_view line, bool is_below_title) {
+  const std::optional<SacctLayout> layout = SacctLayout::of_header(line);
+  return layout && ((layout->has_bars() && !is_below_title) || layout->names_id_and_submit());
+}
+
 }  // namespace
 
 LogFormat sacct_format() {
-  return {"sacct", is_header,
+  return {"sacct", starts_like_sacct,
           [](LineReader lines, Warnings& warnings) -> std::unique_ptr<LogReader> {
             return std::make_unique<SacctReader>(std::move(lines), warnings);
           }};

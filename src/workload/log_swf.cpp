@@ -21,7 +21,11 @@ struct Fields {
   std::array<std::string_view, kStandardFields> texts;
   std::size_t count = 0;
 
-  explicit Fields(std::string_view line) {
+  Fields(std::string_view line, char separator) {
+    if (separator != ' ') {
+      add_cells(line, separator);
+      return;
+    }
     const char* start = line.begin();
     for (const char* at = start; at != line.end() && count < kStandardFields; ++at) {
       if (*at == ' ' || *at == '\t') {
@@ -32,12 +36,27 @@ struct Fields {
     add(start, line.end());
   }
 
+  // An empty cell keeps its place, and is refused if it is needed.
+  void add_cells(std::string_view line, char separator) {
+    for (const std::string_view cell : split(line, separator)) {
+      if (count < kStandardFields) {
+        texts.at(count++) = cell;
+      }
+    }
+  }
+
   void add(const char* start, const char* end) {
     if (start != end && count < kStandardFields) {
       texts.at(count++) = {start, end};
     }
   }
 };
+
+/// A blank, or what a spreadsheet has put in its place.
+char swf_separator_of(std::string_view record) {
+  const std::size_t end = record.find_first_of(" \t;,");
+  return end == std::string_view::npos || record[end] == '\t' ? ' ' : record[end];
+}
 
 class SwfReader final : public LogReader {
  public:
@@ -48,11 +67,14 @@ class SwfReader final : public LogReader {
  private:
   std::optional<Entry> parse(std::string_view line) override {
     line = trimmed(line);
-    if (line.starts_with(';') || line.starts_with('#')) {
-      read_comment(line.substr(1));
+    if (line.starts_with(';') || line.starts_with('#') || line.starts_with("\";")) {
+      // A spreadsheet pads a comment with empty cells.
+      read_comment(
+          line.substr(0, line.find_last_not_of(";,\"") + 1).substr(line.front() == '"' ? 2 : 1));
       return std::nullopt;
     }
-    const Fields fields(line);
+    separator_ = expected_fields_ ? separator_ : swf_separator_of(line);
+    const Fields fields(line, separator_);
     if (fields.count < expected_fields_.value_or(kLeastSwfFields)) {
       lines().reject(
           fmt::format("an SWF record needs {} fields, and this has {}; is the file truncated?",
@@ -137,16 +159,21 @@ class SwfReader final : public LogReader {
   }
 
   std::optional<std::size_t> expected_fields_;
+  char separator_ = ' ';
   double shift_ = 0;
   bool has_seen_time_ = false;
   bool has_only_parts_ = false;  ///< No record sums up a job that ran in parts.
 };
 
-bool is_swf_record(std::string_view line) {
-  const Fields fields(line);
-  return fields.count >= kLeastSwfFields &&
+bool is_swf_record(std::string_view line, bool is_below_title) {
+  const char separator = swf_separator_of(line);
+  const Fields fields(line, separator);
+  const std::size_t least = is_below_title || separator != ' ' ? kStandardFields : kLeastSwfFields;
+  return fields.count >= least &&
          std::all_of(fields.texts.begin(), fields.texts.begin() + kLeastSwfFields,
-                     [](std::string_view text) { return parse_number(text).has_value(); });
+                     [](std::string_view text) {
+                       return parse_number(with_decimal_point(text)).has_value();
+                     });
 }
 
 }  // namespace

@@ -3,6 +3,8 @@
 #include <fmt/format.h>
 
 #include "io/json.hpp"
+#include "io/limits.hpp"
+#include "io/text.hpp"
 #include "workload/workload_model.hpp"
 
 namespace echelon {
@@ -134,24 +136,34 @@ std::string json_of(const SizeClass& size) {
 }  // namespace
 
 bool is_model(const TextFile& file) {
-  // The search spares a large workflow a second parse.
-  return file.first_character() == '{' &&
-         (file.text.find("\"workday\"") != std::string::npos ||
-          file.text.find("\"classes\"") != std::string::npos) &&
+  if (file.first_character() != '{' || file.text.size() > limits::kModelBytes) {
+    return false;
+  }
+  // The search spares a workflow a second parse.
+  const std::string text = lower_case(file.text);
+  return (text.find("\"workday\"") != std::string::npos ||
+          text.find("\"classes\"") != std::string::npos) &&
          read_json(file).find("workflow") == nullptr;
 }
 
 WorkloadModel read_model(const TextFile& file) {
-  if (file.first_character() != '{') {
+  // A comment gets the parser's message.
+  if (file.first_character() != '{' && file.first_character() != '/') {
     refuse(file.path, Line{1}, "this is no workload model; 'echelon fit' makes one from a log");
   }
-  const JsonValue root = read_json(file);
+  const JsonValue root = read_json(file, JsonKeys::kAnyCase);
+  const std::vector<std::string_view> keys{"format_version", "description", "workday",
+                                           "weekend",        "bursts",      "classes"};
+  // A later version may have other keys, but a misspelt version is no later one.
+  if (root.find("format_version") == nullptr) {
+    root.allow_only(keys);
+  }
   if (const JsonValue& version = root.at("format_version");
       version.number() != kModelFormatVersion) {
     version.reject(fmt::format("this release reads models of format_version {}, not {}",
                                kModelFormatVersion, version.text()));
   }
-  root.allow_only({"format_version", "description", "workday", "weekend", "bursts", "classes"});
+  root.allow_only(keys);
 
   const JsonValue* description = root.find("description");
   WorkloadModel model{description == nullptr ? "" : description->text(),

@@ -1,5 +1,6 @@
 #include <fmt/core.h>
 
+#include "cli/platform_text.hpp"
 #include "cli/show.hpp"
 #include "cli/table.hpp"
 #include "cli/workload_text.hpp"
@@ -42,28 +43,7 @@ std::string text_of(const WorkflowFacts& facts) {
 }
 
 std::string text_of(const PlatformFacts& facts) {
-  constexpr std::size_t kMostRows = 100;
-  Table summary(2);
-  summary.add({"kind", "platform"});
-  summary.add({"hosts", count(facts.hosts)});
-  summary.add({"cores", count(facts.cores)});
-  summary.add({"clusters", count(facts.clusters)});
-  summary.add({"levels of submasters", count(facts.depth)});
-  summary.add({"total speed", scaled(facts.total_speed.value(), "flop/s")});
-
-  Table tree;
-  tree.add({"submaster", "hosts", "cores", "total speed"});
-  for (const auto& [name, node] :
-       std::span(facts.submasters).first(std::min(facts.submasters.size(), kMostRows))) {
-    tree.add({std::string(2 * (node.depth - 1), ' ') + printable(name), count(node.hosts),
-              count(node.cores), scaled(node.total_speed.value(), "flop/s")});
-  }
-  std::string text = summary.text() + '\n' + tree.text();
-  if (facts.submasters.size() > kMostRows) {
-    text += fmt::format("and {} more, which --json lists\n",
-                        count(facts.submasters.size() - kMostRows));
-  }
-  return text;
+  return platform_facts_text(facts);
 }
 
 std::string text_of(const LogFacts& facts) {
@@ -78,7 +58,20 @@ std::string inspection_text(const Inspection& inspection) {
   return std::visit([](const auto& facts) { return text_of(facts); }, inspection.facts);
 }
 
+void inspect_route(const Arguments& arguments) {
+  if (!arguments.has("--from") || !arguments.has("--to") || !arguments.settings.empty()) {
+    throw InputError("a route needs both --from and --to, and no flag for workflows or logs");
+  }
+  show(inspect_platform(arguments.text("FILE"),
+                        HostPair{arguments.text("--from"), arguments.text("--to")}),
+       arguments, inspection_text);
+}
+
 void inspect_file(const Arguments& arguments) {
+  if (arguments.has("--from") || arguments.has("--to")) {
+    inspect_route(arguments);
+    return;
+  }
   const Scenario scenario = arguments.scenario();
   const bool has_view =
       !scenario.window.empty() || !scenario.speedup.empty() || !scenario.timezone.empty();
@@ -117,9 +110,13 @@ std::vector<Command> file_commands() {
        "Show what is read from a workflow, platform, log or workload model",
        R"(echelon inspect workflows/rna-seq.json
               echelon inspect platforms/national-grid.xml --json
+              echelon inspect clusters:count=2x3 --from c0.0-0 --to c1.2-5
               echelon inspect examples/logs/sample.swf --window 7d..14d
               echelon inspect montage:tasks=500)",
-       {{"FILE", "", "A file or a generator spec", true}, kJson},
+       {{"FILE", "", "A file or a generator spec", true},
+        {"--from", "HOST", "With --to: show a platform's route between two hosts"},
+        {"--to", "HOST", "The end of that route"},
+        kJson},
        {"seed", "window", "speedup", "timezone"},
        inspect_file},
       {"generate",

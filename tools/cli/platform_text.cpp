@@ -1,0 +1,85 @@
+#include "cli/platform_text.hpp"
+
+#include <algorithm>
+
+#include <fmt/core.h>
+
+#include "cli/table.hpp"
+#include "io/diagnostics.hpp"
+
+namespace echelon::cli {
+namespace {
+
+constexpr std::size_t kMostSubmasterRows = 100;
+constexpr std::size_t kMostSlaveRows = 40;
+
+std::string latency_text(Seconds latency) {
+  if (latency >= Seconds(1) || latency == Seconds()) {
+    return fmt::format("{:.6g} s", latency.value());
+  }
+  return latency >= Seconds(1e-3) ? fmt::format("{:.6g} ms", latency.value() * 1e3)
+                                  : fmt::format("{:.6g} us", latency.value() * 1e6);
+}
+
+std::string bandwidth_text(Bandwidth bandwidth) {
+  return bandwidth == Bandwidth::infinite() ? "unlimited" : scaled(bandwidth.value(), "B/s");
+}
+
+std::string route_text(const RouteFacts& route) {
+  Table summary(2);
+  summary.add({"from", printable(route.from)});
+  summary.add({"to", printable(route.to)});
+  summary.add({"bandwidth", bandwidth_text(route.total.bandwidth)});
+  summary.add({"latency", latency_text(route.total.latency)});
+  if (route.links.empty()) {
+    return summary.text();
+  }
+  Table links;
+  links.add({"link", "bandwidth", "latency"});
+  for (const ListedLink& link : route.links) {
+    links.add({printable(link.name), bandwidth_text(link.figures.bandwidth),
+               latency_text(link.figures.latency)});
+  }
+  return summary.text() + '\n' + links.text();
+}
+
+std::string tree_text(const PlatformFacts& facts) {
+  const bool shows_slaves = facts.hosts <= kMostSlaveRows;
+  Table tree;
+  tree.add({shows_slaves ? "submaster or slave" : "submaster", "hosts", "cores", "total speed"});
+  auto slave = shows_slaves ? facts.slaves.begin() : facts.slaves.end();
+  for (std::size_t place = 0; place < std::min(facts.submasters.size(), kMostSubmasterRows);
+       ++place) {
+    const auto& [name, node] = facts.submasters[place];
+    tree.add({std::string(2 * (node.depth - 1), ' ') + printable(name), count(node.hosts),
+              count(node.cores), scaled(node.total_speed.value(), "flop/s")});
+    for (; slave != facts.slaves.end() && slave->second.submaster == place; ++slave) {
+      const SlaveFacts& host = slave->second;
+      tree.add({std::string(2 * node.depth, ' ') + printable(slave->first), "", count(host.cores),
+                scaled(host.speed.value() * static_cast<double>(host.cores), "flop/s")});
+    }
+  }
+  if (facts.submasters.size() <= kMostSubmasterRows) {
+    return tree.text();
+  }
+  return tree.text() + fmt::format("and {} more, which --json lists\n",
+                                   count(facts.submasters.size() - kMostSubmasterRows));
+}
+
+}  // namespace
+
+std::string platform_facts_text(const PlatformFacts& facts) {
+  if (facts.route) {
+    return route_text(*facts.route);
+  }
+  Table summary(2);
+  summary.add({"kind", "platform"});
+  summary.add({"hosts", count(facts.hosts)});
+  summary.add({"cores", count(facts.cores)});
+  summary.add({"clusters", count(facts.clusters)});
+  summary.add({"levels of submasters", count(facts.depth)});
+  summary.add({"total speed", scaled(facts.total_speed.value(), "flop/s")});
+  return summary.text() + '\n' + tree_text(facts);
+}
+
+}  // namespace echelon::cli

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "experiment/platform_inspection.hpp"
+
+namespace echelon::cli {
+
+/// The route if one was asked for, and else the tree.
+std::string platform_facts_text(const PlatformFacts& facts);
+
+}  // namespace echelon::cli
