@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "experiment/schedulers.hpp"
 #include "io/limits.hpp"
 #include "io/spec.hpp"
 #include "io/text.hpp"
@@ -19,8 +20,11 @@ constexpr auto kStudyKeys =
                                      "max_replications", "find", "minimize", "front"});
 constexpr auto kKeysOfNames = std::to_array<std::string_view>(
     {"mode", "modes", "arrivals", "transfer", "dynamics", "speculation", "information"});
-constexpr auto kOwnSchedulers =
-    std::to_array<std::string_view>({"heft", "fcfs", "easy", "conservative", "pull"});
+
+bool is_own_scheduler(std::string_view name) {
+  const std::vector<SpecSchema> schemas = scheduler_schemas(Scenario());
+  return std::ranges::find(schemas, name, &SpecSchema::name) != schemas.end();
+}
 
 /// "Max-Depth" is max_depth.
 std::string usual_key(std::string_view written) {
@@ -36,11 +40,9 @@ std::string with_usual_case(std::string_view key, std::string text) {
   const std::size_t end = key == "modes" ? text.size() : std::min(text.find(':'), text.size());
   const std::string name = lower_case(text.substr(0, end));
   // A plugin's schedulers and a study's variables keep their case.
-  const bool is_ours = is_path
-                           ? spec_name(text) && name.find("ldap") != 0
-                           : std::ranges::find(kKeysOfNames, key) != kKeysOfNames.end() ||
-                                 (key == "scheduler" &&
-                                  std::ranges::find(kOwnSchedulers, name) != kOwnSchedulers.end());
+  const bool is_ours = is_path ? spec_name(text) && name.find("ldap") != 0
+                               : std::ranges::find(kKeysOfNames, key) != kKeysOfNames.end() ||
+                                     (key == "scheduler" && is_own_scheduler(name));
   return is_ours && name.find('{') == std::string::npos ? text.replace(0, end, name) : text;
 }
 

@@ -10,6 +10,7 @@
 #include <cctz/time_zone.h>
 #include <fmt/core.h>
 
+#include "io/any_case.hpp"
 #include "io/suggestion.hpp"
 #include "io/text.hpp"
 
@@ -139,9 +140,8 @@ std::optional<TimeZone> TimeZone::named(std::string_view name) {
     return std::nullopt;
   }
   if (!cctz::load_time_zone(result.name_, &zone)) {
-    const auto known = std::ranges::find_if(zone_names(), [&](const std::string& other) {
-      return other.size() == name.size() && lower_case(other) == lower_case(name);
-    });
+    const auto known = std::ranges::find_if(
+        zone_names(), [&](const std::string& other) { return same_in_any_case(other, name); });
     if (known == zone_names().end() || !cctz::load_time_zone(*known, &zone)) {
       return std::nullopt;
     }

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <span>
 
+#include "io/any_case.hpp"
 #include "io/text.hpp"
 
 namespace echelon {
@@ -47,7 +48,7 @@ std::optional<double> unit_factor(std::string_view text, std::span<const Scale> 
     for (const Scale& unit : units) {
       // No rate or size has a prefix below one, so its case tells nothing. That of b and B does.
       if (text.size() == prefix.name.size() + unit.name.size() && text.ends_with(unit.name) &&
-          lower_case(text.substr(0, prefix.name.size())) == lower_case(prefix.name)) {
+          same_in_any_case(text.substr(0, prefix.name.size()), prefix.name)) {
         return prefix.factor * unit.factor;
       }
     }

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "io/any_case.hpp"
 #include "io/numbers.hpp"
 #include "io/text.hpp"
 
@@ -81,9 +82,8 @@ std::optional<std::size_t> place_in_any_case(std::span<const std::string_view> k
                                              std::string_view word) {
   auto found = std::ranges::find(known, word);
   if (found == known.end()) {
-    found = std::ranges::find_if(known, [&](std::string_view other) {
-      return other.size() == word.size() && lower_case(other) == lower_case(word);
-    });
+    found = std::ranges::find_if(
+        known, [&](std::string_view other) { return same_in_any_case(other, word); });
   }
   return found == known.end() ? std::nullopt : std::optional<std::size_t>(found - known.begin());
 }

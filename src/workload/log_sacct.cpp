@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "io/any_case.hpp"
 #include "io/limits.hpp"
 #include "io/numbers.hpp"
 #include "io/text.hpp"
@@ -21,10 +22,7 @@ constexpr auto kFreeText = std::to_array<std::string_view>(
      "submitline", "stdout", "stderr", "stdin", "wckey"});
 
 bool is_unset(std::string_view text) {
-  const auto is = [&](std::string_view word) {
-    return text.size() == word.size() && lower_case(text) == word;
-  };
-  return text.empty() || is("unknown") || is("none");
+  return text.empty() || same_in_any_case(text, "Unknown") || same_in_any_case(text, "None");
 }
 
 /// "[D-][HH:]MM:SS", where the seconds may have decimals.
