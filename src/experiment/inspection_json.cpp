@@ -30,8 +30,8 @@ Json json_of(const RouteFacts& route) {
                      {"bandwidth", link.figures.bandwidth.value()},
                      {"latency", link.figures.latency.value()}});
   }
-  return {{"from", route.from},
-          {"to", route.to},
+  return {{"from", route.ends.from},
+          {"to", route.ends.to},
           {"bandwidth", route.total.bandwidth.value()},
           {"latency", route.total.latency.value()},
           {"links", links}};

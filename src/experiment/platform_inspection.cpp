@@ -69,7 +69,7 @@ Inspection unpack_platform(Parcel parcel, const std::optional<HostPair>& ends) {
   }
   route.total = parcel.take<Route>();
   if (ends) {
-    facts.route = {*ends, std::move(route)};
+    facts.route = {std::move(route), *ends};
   }
   facts.clusters = parcel.take<std::size_t>();
   facts.depth = parcel.take<std::size_t>();

@@ -28,7 +28,9 @@ struct HostPair {
   std::string to;
 };
 
-struct RouteFacts : HostPair, ListedRoute {};
+struct RouteFacts : ListedRoute {
+  HostPair ends;
+};
 
 struct PlatformFacts {
   static constexpr std::size_t kMostSlavesListed = 1000;

@@ -40,7 +40,7 @@ std::string with_usual_case(std::string_view key, std::string text) {
   const std::size_t end = key == "modes" ? text.size() : std::min(text.find(':'), text.size());
   const std::string name = lower_case(text.substr(0, end));
   // A plugin's schedulers and a study's variables keep their case.
-  const bool is_ours = is_path ? spec_name(text) && name.find("ldap") != 0
+  const bool is_ours = is_path ? spec_name(text) && !name.starts_with("ldap")
                                : std::ranges::find(kKeysOfNames, key) != kKeysOfNames.end() ||
                                      (key == "scheduler" && is_own_scheduler(name));
   return is_ours && name.find('{') == std::string::npos ? text.replace(0, end, name) : text;

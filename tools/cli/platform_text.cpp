@@ -27,8 +27,8 @@ std::string bandwidth_text(Bandwidth bandwidth) {
 
 std::string route_text(const RouteFacts& route) {
   Table summary(2);
-  summary.add({"from", printable(route.from)});
-  summary.add({"to", printable(route.to)});
+  summary.add({"from", printable(route.ends.from)});
+  summary.add({"to", printable(route.ends.to)});
   summary.add({"bandwidth", bandwidth_text(route.total.bandwidth)});
   summary.add({"latency", latency_text(route.total.latency)});
   if (route.links.empty()) {
