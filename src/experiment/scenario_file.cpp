@@ -7,7 +7,6 @@
 
 #include <fmt/core.h>
 
-#include "experiment/schedulers.hpp"
 #include "io/limits.hpp"
 #include "io/spec.hpp"
 #include "io/text.hpp"
@@ -18,13 +17,9 @@ namespace {
 constexpr auto kStudyKeys =
     std::to_array<std::string_view>({"vary", "baseline", "goals", "show", "precision",
                                      "max_replications", "find", "minimize", "front"});
-constexpr auto kKeysOfNames = std::to_array<std::string_view>(
-    {"mode", "modes", "arrivals", "transfer", "dynamics", "speculation", "information"});
-
-bool is_own_scheduler(std::string_view name) {
-  const std::vector<SpecSchema> schemas = scheduler_schemas(Scenario());
-  return std::ranges::find(schemas, name, &SpecSchema::name) != schemas.end();
-}
+constexpr auto kKeysOfNames =
+    std::to_array<std::string_view>({"mode", "modes", "scheduler", "arrivals", "transfer",
+                                     "dynamics", "speculation", "information"});
 
 /// "Max-Depth" is max_depth.
 std::string usual_key(std::string_view written) {
@@ -39,10 +34,9 @@ std::string with_usual_case(std::string_view key, std::string text) {
   const bool is_path = find_named(scenario_keys(), "key", key).may_be_path;
   const std::size_t end = key == "modes" ? text.size() : std::min(text.find(':'), text.size());
   const std::string name = lower_case(text.substr(0, end));
-  // A plugin's schedulers and a study's variables keep their case.
+  // A study's variables keep their case.
   const bool is_ours = is_path ? spec_name(text) && !name.starts_with("ldap")
-                               : std::ranges::find(kKeysOfNames, key) != kKeysOfNames.end() ||
-                                     (key == "scheduler" && is_own_scheduler(name));
+                               : std::ranges::find(kKeysOfNames, key) != kKeysOfNames.end();
   return is_ours && name.find('{') == std::string::npos ? text.replace(0, end, name) : text;
 }
 
