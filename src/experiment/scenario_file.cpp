@@ -163,7 +163,7 @@ ScenarioFile read_scenario_file(const std::string& path) {
     if (!seen.insert(key).second) {
       value.reject(fmt::format("the key {} stands twice", in_quotes(key)));
     }
-    if (key == "format_version" || key == "version" || key == "description") {
+    if (key == "format_version" || key == "version" || key == "description" || key == "$schema") {
       continue;
     }
     if (std::ranges::find(known, key) == known.end()) {
