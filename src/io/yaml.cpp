@@ -116,18 +116,23 @@ class YamlDocument::Loader {
   void take(const yaml_event_t& event) {
     switch (event.type) {
       case YAML_SCALAR_EVENT:
-        return scalar(event);
+        scalar(event);
+        break;
       case YAML_ALIAS_EVENT:
-        return alias(anchor_name(event.data.alias.anchor));
+        alias(anchor_name(event.data.alias.anchor));
+        break;
       case YAML_SEQUENCE_START_EVENT:
-        return open(Type::kList, event.data.sequence_start.anchor);
+        open(Type::kList, event.data.sequence_start.anchor);
+        break;
       case YAML_MAPPING_START_EVENT:
-        return open(Type::kMapping, event.data.mapping_start.anchor);
+        open(Type::kMapping, event.data.mapping_start.anchor);
+        break;
       case YAML_SEQUENCE_END_EVENT:
       case YAML_MAPPING_END_EVENT:
-        return close();
+        close();
+        break;
       default:
-        return;
+        break;
     }
   }
 
