@@ -46,7 +46,7 @@ echelon_module(fitting USES model stats io workload)
 echelon_module(policy USES model stats)
 echelon_module(info USES model stats LINKS Boost::headers)
 echelon_module(control USES model policy info)
-echelon_module(sim USES model stats io control LINKS PkgConfig::SimGrid pugixml::pugixml)
+echelon_module(sim USES model stats io control LINKS PkgConfig::SimGrid)
 echelon_module(analysis USES model stats io)
 echelon_module(ldap USES model io LINKS PkgConfig::Ldap)
 echelon_module(experiment USES model stats io workload fitting policy info control sim analysis ldap

@@ -33,7 +33,7 @@ set_target_properties(sanitized_tests PROPERTIES UNITY_BUILD_MODE GROUP)
 target_compile_options(sanitized_tests PRIVATE -O0 -g1 -fsanitize=address,undefined
                                                -fno-sanitize-recover=all -D_GLIBCXX_ASSERTIONS)
 target_link_options(sanitized_tests PRIVATE -fsanitize=address,undefined)
-target_link_libraries(sanitized_tests PRIVATE test_objects pugixml::pugixml)
+target_link_libraries(sanitized_tests PRIVATE test_objects)
 
 add_executable(echelon_tests)
 target_link_libraries(echelon_tests PRIVATE test_objects)

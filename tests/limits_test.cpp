@@ -196,6 +196,11 @@ TEST_F(Limit, OnSpecsAndGrids) {
   expect_refusal(sweep + "--vary b=1 --vary a=" + times_over("1..600000,", 1000) + "1",
                  "more than 1000000 values");
   expect_refusal(sweep + "--vary a=1..2000 --vary b=1..2000", "more than 1000000 points");
+  std::string many = sweep;
+  for (int variable = 0; variable < 100; ++variable) {
+    many += fmt::format(" --vary v{}=1..200000", variable);
+  }
+  expect_refusal(many, "more than 1000000 points");
 }
 
 TEST(Warnings, OfEndlessKindsAreCountedAsOne) {

@@ -302,6 +302,19 @@ TEST_F(SavedFile, AModelMayUseAnyLetterCaseAndQuotedDecimalCommas) {
   }
 }
 
+TEST_F(SavedFile, AStudySuggestsTheNearestName) {
+  const auto fault = [&](const std::string& flags) {
+    return shell("echelon sweep --workflow random: --platform clusters: --out " +
+                 folder().path("o ") + flags)
+        .err;
+  };
+  EXPECT_THAT(fault("--vary sheduler=heft,pull"), HasSubstr("did you mean 'scheduler'?"));
+  EXPECT_THAT(fault("--vary delay=1,2 --transfer fixed:{dealy}"),
+              HasSubstr("did you mean 'delay'?"));
+  EXPECT_THAT(fault("--vary mode=flat,sum-only --baseline mode=falt"),
+              HasSubstr("did you mean 'flat'?"));
+}
+
 TEST(Spec, SaysWhatACommaOrASemicolonDid) {
   const auto fault = [](const char* spec) { return refusal([&] { inspect(spec, 1); }); };
   EXPECT_THAT(fault("clusters:speed=1,5Gf"), HasSubstr("write decimals as 1.5"));

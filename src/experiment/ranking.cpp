@@ -51,7 +51,8 @@ void choose_ranking_mode(Scenario& scenario) {
   const bool has_modes = origin != scenario.origins.end();
   if (has_modes && scenario.modes.size() == 1) {
     set_value(scenario, "mode", scenario.modes.front(), origin->second);
-  } else if (has_modes && !scenario.origins.contains("mode")) {
+  } else if (has_modes &&
+             (origin->second.starts_with("--") || !scenario.origins.contains("mode"))) {
     refuse(origin->second, kWholeFile,
            "--schedulers compares within one mode; name it with --mode, or sweep over both");
   } else if (!scenario.origins.contains("mode")) {

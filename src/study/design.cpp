@@ -7,6 +7,7 @@
 
 #include "io/numbers.hpp"
 #include "io/spec.hpp"
+#include "io/suggestion.hpp"
 #include "io/text.hpp"
 
 namespace echelon {
@@ -111,7 +112,8 @@ void Design::fix_baseline(std::string_view assignment) {
     return known == value || (parse_number(known) && parse_number(known) == parse_number(value));
   });
   if (found == variable.values.end()) {
-    throw InputError(fmt::format("{} is no value of {}", in_quotes(value), variable.name));
+    throw InputError(fmt::format("{} is no value of {}{}", in_quotes(value), variable.name,
+                                 parse_number(value) ? "" : did_you_mean(value, variable.values)));
   }
   if (!baseline_.emplace(&variable - grid_.variables().data(), found - variable.values.begin())
            .second) {

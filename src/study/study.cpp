@@ -9,6 +9,7 @@
 #include "experiment/platforms.hpp"
 #include "io/numbers.hpp"
 #include "io/spec.hpp"
+#include "io/suggestion.hpp"
 #include "io/text.hpp"
 #include "sim/cluster_spec.hpp"
 
@@ -189,6 +190,7 @@ Study::Study(const StudyRequest& request, Kind kind) : scenario_path_(request.sc
   }
   // A key's values may hold other variables, so the keys come first.
   std::vector<Variable> variables(variations.size());
+  std::size_t points = 1;
   for (const bool is_key : {true, false}) {
     for (std::size_t number = 0; number < variations.size(); ++number) {
       const Variation& variation = variations[number];
@@ -196,6 +198,7 @@ Study::Study(const StudyRequest& request, Kind kind) : scenario_path_(request.sc
         variables[number] = pointing_to(variation.origin, [&] {
           return add_variable(variation, !variation.origin.starts_with("--"), kind);
         });
+        points = Grid::size_with(points, variables[number]);
       }
     }
   }
@@ -273,8 +276,8 @@ void Study::check_placeholders() const {
     filled(text, [&](std::string_view name) {
       if (std::ranges::find(names, name) == names.end()) {
         refuse(origin, kWholeFile,
-               fmt::format("nothing gives a value to {{{0}}} in {1}; add --vary {0}=...", name,
-                           in_quotes(text)));
+               fmt::format("nothing gives a value to {{{0}}} in {1}; add --vary {0}=...{2}", name,
+                           in_quotes(text), did_you_mean(name, names)));
       }
       used.emplace(name);
       return "";
@@ -288,11 +291,15 @@ void Study::check_placeholders() const {
       check(value, "");
     }
   }
+  std::vector<std::string_view> keys;
+  for (const ScenarioKey& key : scenario_keys()) {
+    keys.push_back(key.name);
+  }
   for (const std::string_view name : names) {
     if (!used.contains(name)) {
       throw InputError(fmt::format(
-          "the variable {0} changes nothing: it is no scenario key, and no value holds {{{0}}}",
-          name));
+          "the variable {0} changes nothing: it is no scenario key, and no value holds {{{0}}}{1}",
+          name, did_you_mean(name, keys)));
     }
   }
 }

@@ -2,13 +2,13 @@
 
 #include <algorithm>
 #include <set>
+#include <utility>
 
 #include <fmt/core.h>
 
 #include "io/any_case.hpp"
 #include "io/text.hpp"
 #include "io/xml.hpp"
-#include "io/xml_texts.hpp"
 #include "workload/pegasus.hpp"
 
 namespace echelon {
@@ -42,7 +42,6 @@ class DaxReader final : public XmlVisitor {
 
   void open(const XmlElement& element) override {
     const auto is = [&](std::string_view name) { return same_in_any_case(element.name, name); };
-    values_seen_ += holds_dax_value(element.name) ? 1U : 0U;
     ++depth_;
     if (depth_ == 1) {
       open_root(element);
@@ -59,7 +58,16 @@ class DaxReader final : public XmlVisitor {
     }
   }
 
+  void text(std::string_view text, Line /*line*/) override {
+    if (value_) {
+      value_->stated.text += text;
+    }
+  }
+
   void close(std::string_view /*name*/) override {
+    if (value_) {
+      close_value();
+    }
     if (depth_ == 3 && use_.is_open) {
       workflow_.add_use(use_.file, use_.link, use_.size, use_.line);
       use_.is_open = false;
@@ -74,6 +82,13 @@ class DaxReader final : public XmlVisitor {
  private:
   /// The element of <adag> that is open.
   enum class Part : std::uint8_t { kOther, kJob, kChild, kFile, kExecutable, kTransformation };
+
+  /// An open <profile> or <metadata>.
+  struct Value {
+    bool is_size;
+    const PegasusCosts::Place* place;
+    Stated stated;
+  };
 
   struct Use {
     bool is_open = false;
@@ -159,24 +174,22 @@ class DaxReader final : public XmlVisitor {
     const std::string_view group = same_in_any_case(element.name, "profile")
                                        ? dax_attribute(element, "namespace").value_or("pegasus")
                                        : "metadata";
-    const bool is_size = group == "metadata" && same_in_any_case(key, "size");
-    const PegasusCosts::Place* place = PegasusCosts::find_place(group, key);
-    if (is_size && use_.is_open && !use_.size) {
-      use_.size = value_of(element);
-    } else if (is_size && part_ == Part::kFile) {
-      workflow_.set_file_size(name_, value_of(element));
-    } else if (place != nullptr && depth_ == 3 && part_ == Part::kJob) {
-      job_costs_.note(*place, value_of(element));
-    } else if (place != nullptr && depth_ == 3 && part_ == Part::kExecutable) {
-      executable_costs_->note(*place, value_of(element));
-    }
+    value_ = {group == "metadata" && same_in_any_case(key, "size"),
+              PegasusCosts::find_place(group, key),
+              {{}, element.line}};
   }
 
-  Stated value_of(const XmlElement& element) {
-    if (values_.empty()) {
-      values_ = xml_texts(file_, holds_dax_value);
+  void close_value() {
+    const auto [is_size, place, stated] = *std::exchange(value_, std::nullopt);
+    if (is_size && use_.is_open && !use_.size) {
+      use_.size = stated;
+    } else if (is_size && part_ == Part::kFile) {
+      workflow_.set_file_size(name_, stated);
+    } else if (place != nullptr && depth_ == 3 && part_ == Part::kJob) {
+      job_costs_.note(*place, stated);
+    } else if (place != nullptr && depth_ == 3 && part_ == Part::kExecutable) {
+      executable_costs_->note(*place, stated);
     }
-    return {values_.at(values_seen_ - 1), element.line};
   }
 
   void pass_over(const XmlElement& element) {
@@ -215,8 +228,7 @@ class DaxReader final : public XmlVisitor {
   PegasusCosts job_costs_;
   PegasusCosts* executable_costs_ = nullptr;
   Use use_;
-  std::vector<std::string> values_;  ///< Read only if one is needed.
-  std::size_t values_seen_ = 0;
+  std::optional<Value> value_;
   std::set<std::string> ignored_;
 };
 

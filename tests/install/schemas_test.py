@@ -38,7 +38,9 @@ COMMANDS = {
     ],
     "inspect": [
         "inspect workflows/rna-seq.json",
+        "inspect workflows/heft-paper.dot",
         "inspect platforms/campus.xml",
+        "inspect clusters:count=2 --from c0-0 --to c1-0",
         "inspect examples/logs/sample.swf",
         "inspect examples/logs/sample-model.json",
     ],
