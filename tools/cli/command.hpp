@@ -21,6 +21,8 @@ struct Option {
 
 constexpr Option kJson{"--json", "", "Print JSON in place of tables"};
 constexpr Option kScenarioFile{"SCENARIO", "", "A scenario file; flags override it"};
+constexpr Option kLogFile{"LOG", "", "SWF, Grid Engine accounting or sacct -P; it may be gzipped",
+                          true};
 
 /// What the user gave. An option goes by the last of its names.
 struct Arguments {
@@ -51,6 +53,7 @@ std::vector<std::string_view> keys_except(const std::vector<std::string_view>& l
 std::vector<Command> simulation_commands();
 std::vector<Command> study_commands();
 std::vector<Command> file_commands();
+Command fit_command();
 std::vector<Command> directory_commands();
 Command list_command();
 Command explain_command();

@@ -88,20 +88,6 @@ void convert_file(const Arguments& arguments) {
   log_warnings(convert(arguments.text("FILE"), arguments.scenario(), arguments.text("--output")));
 }
 
-void fit_file(const Arguments& arguments) {
-  const Scenario scenario = arguments.scenario();
-  show(fit_log({.log_path = arguments.text("LOG"),
-                .model_path = arguments.text("--output"),
-                .view = log_view(scenario),
-                .form = arguments.text("--form", "auto"),
-                .holidays = arguments.text("--holidays"),
-                .seed = scenario.seed}),
-       arguments, fit_text);
-}
-
-constexpr Option kLogFile{"LOG", "", "SWF, Grid Engine accounting or sacct -P; it may be gzipped",
-                          true};
-
 }  // namespace
 
 std::vector<Command> file_commands() {
@@ -139,21 +125,7 @@ std::vector<Command> file_commands() {
         {"-o,--output", "FILE", "A log is .swf; a workflow is .json, .dax or .dot; .gz compresses",
          true}},
        {"window", "speedup", "timezone", "default_runtime", "runtimes", "reference_speed"},
-       convert_file},
-      {"fit",
-       "Fit the workload model to a log, and show how well it fits",
-       R"(echelon fit examples/logs/sample.swf -o model.json
-              echelon fit examples/logs/sample.swf --form pure --holidays 2024-01-01 -o pure.json
-              echelon generate genseq:jobs=5000,load=2,model=model.json -o doubled.swf)",
-       {kLogFile,
-        {"-o,--output", "MODEL.json", "Where to save the model, for genseq:model=MODEL.json", true},
-        {"--form", "FORM",
-         "auto (default) adds tables and bursts where they fit better; pure keeps to gammas"},
-        {"--holidays", "DAY/...",
-         "Days that count as weekend: dates, or days after the first job's"},
-        kJson},
-       {"window", "timezone", "seed"},
-       fit_file}};
+       convert_file}};
 }
 
 }  // namespace echelon::cli

@@ -14,6 +14,7 @@ void execute(int argc, const char* const* argv) {
   for (const std::vector<Command>& group : {simulation_commands(),
                                             study_commands(),
                                             file_commands(),
+                                            {fit_command()},
                                             directory_commands(),
                                             {explain_command(), list_command()}}) {
     commands.insert(commands.end(), group.begin(), group.end());

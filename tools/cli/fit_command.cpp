@@ -1,0 +1,39 @@
+#include "cli/show.hpp"
+#include "cli/workload_text.hpp"
+#include "experiment/log_view.hpp"
+
+namespace echelon::cli {
+namespace {
+
+void fit_file(const Arguments& arguments) {
+  const Scenario scenario = arguments.scenario();
+  show(fit_log({.log_path = arguments.text("LOG"),
+                .model_path = arguments.text("--output"),
+                .view = log_view(scenario),
+                .form = arguments.text("--form", "auto"),
+                .holidays = arguments.text("--holidays"),
+                .seed = scenario.seed}),
+       arguments, fit_text);
+}
+
+}  // namespace
+
+Command fit_command() {
+  return {
+      "fit",
+      "Fit the workload model to a log, and show how well it fits",
+      R"(echelon fit examples/logs/sample.swf -o model.json
+              echelon fit examples/logs/sample.swf --form pure --holidays 2024-01-01 -o pure.json
+              echelon generate genseq:jobs=5000,load=2,model=model.json -o doubled.swf)",
+      {kLogFile,
+       {"-o,--output", "MODEL.json", "Where to save the model, for genseq:model=MODEL.json", true},
+       {"--form", "FORM",
+        "auto (default) adds tables and bursts where they fit better; pure keeps to gammas"},
+       {"--holidays", "DAY/...",
+        "Days that count as weekend: dates, or days after the first job's"},
+       kJson},
+      {"window", "timezone", "seed"},
+      fit_file};
+}
+
+}  // namespace echelon::cli
