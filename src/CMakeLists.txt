@@ -49,11 +49,15 @@ echelon_module(control USES model policy info)
 echelon_module(sim USES model stats io control LINKS PkgConfig::SimGrid)
 echelon_module(analysis USES model stats io)
 echelon_module(ldap USES model io LINKS PkgConfig::Ldap)
+echelon_module(report USES model io LINKS PkgConfig::Nettle ZLIB::ZLIB)
 echelon_module(experiment USES model stats io workload fitting policy info control sim analysis ldap
+               report
                LINKS nlohmann_json::nlohmann_json spdlog::spdlog ${CMAKE_DL_LIBS})
 
 echelon_module(study USES model stats io workload sim analysis experiment
                LINKS Boost::headers nlohmann_json::nlohmann_json PkgConfig::Nettle)
+
+include(report/assets.cmake)
 
 target_compile_definitions(echelon_experiment PRIVATE ECHELON_VERSION="${PROJECT_VERSION}")
 add_library(echelon::echelon ALIAS echelon_experiment)

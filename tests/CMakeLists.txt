@@ -46,3 +46,4 @@ set_tests_properties(Examples.ThesisProgram PROPERTIES PASS_REGULAR_EXPRESSION
                                                        "10000 +no-slave-info .* 246.0%")
 
 add_subdirectory(install)
+add_subdirectory(browser)

@@ -6,22 +6,42 @@
 
 #include <fmt/core.h>
 
+#include "analysis/chrome_trace.hpp"
+#include "experiment/distinct_outputs.hpp"
 #include "experiment/figures.hpp"
 #include "experiment/laboratory.hpp"
 #include "experiment/measures.hpp"
+#include "experiment/reports.hpp"
 #include "experiment/run_warnings.hpp"
 #include "io/output_names.hpp"
+#include "report/page.hpp"
+#include "report/schedule_json.hpp"
 #include "sim/isolation.hpp"
 
 namespace echelon {
 namespace {
 
+void refuse_input(const std::string& path, const Settings& settings) {
+  const Scenario& scenario = settings.scenario;
+  for (const std::string& input :
+       {scenario.platform, scenario.workflow, scenario.workload, scenario.runtimes, scenario.costs,
+        scenario.plugin, settings.arrivals.value_or(ArrivalSpec()).model_path,
+        settings.generator.value_or(ArrivalSpec()).model_path}) {
+    check_not_input(path, input);
+  }
+  // The scenario's own file.
+  for (const auto& [key, origin] : scenario.origins) {
+    check_not_input(path, origin.substr(0, origin.rfind(':')));
+  }
+}
+
 /// One output file for each variant, or none.
 class VariantFiles {
  public:
   /// With `names_variants`, each one's label goes before the extension.
-  VariantFiles(const std::string& path, const std::vector<Variant>& variants, bool names_variants,
-               const Settings& settings) {
+  VariantFiles(const std::string& path, const std::string& what,
+               const std::vector<Variant>& variants, bool names_variants, const Settings& settings,
+               DistinctOutputs& outputs) {
     if (path.empty()) {
       return;
     }
@@ -43,6 +63,7 @@ class VariantFiles {
       }
       refuse_input(own, settings);
       files_.emplace_back(own);
+      outputs.add(own, what);
     }
   }
 
@@ -50,20 +71,6 @@ class VariantFiles {
   void commit() { std::ranges::for_each(files_, &OutputFile::commit); }
 
  private:
-  static void refuse_input(const std::string& path, const Settings& settings) {
-    const Scenario& scenario = settings.scenario;
-    for (const std::string& input :
-         {scenario.platform, scenario.workflow, scenario.workload, scenario.runtimes,
-          scenario.costs, scenario.plugin, settings.arrivals.value_or(ArrivalSpec()).model_path,
-          settings.generator.value_or(ArrivalSpec()).model_path}) {
-      check_not_input(path, input);
-    }
-    // The scenario's own file.
-    for (const auto& [key, origin] : scenario.origins) {
-      check_not_input(path, origin.substr(0, origin.rfind(':')));
-    }
-  }
-
   std::deque<OutputFile> files_;
 };
 
@@ -75,12 +82,21 @@ struct Batch {
         variants(std::move(wanted)),
         replications(compares ? given.scenario.replications : 1),
         breaks_down(!compares && (given.arrivals || !given.scenario.workload.empty())),
-        traces(options.trace_path, variants, compares, given),
-        jobs_csvs(options.jobs_csv_path, variants, compares, given) {
-    if (!options.trace_path.empty() &&
-        std::filesystem::weakly_canonical(options.trace_path) ==
-            std::filesystem::weakly_canonical(options.jobs_csv_path)) {
-      refuse(options.trace_path, kWholeFile, "the trace and the jobs file need different names");
+        traces(options.trace_path, "the trace", variants, compares, given, outputs),
+        jobs_csvs(options.jobs_csv_path, "the jobs file", variants, compares, given, outputs),
+        chrome_traces(options.chrome_trace_path, "the Chrome trace", variants, compares, given,
+                      outputs) {
+    check_extension(options.chrome_trace_path, "a Chrome trace", {".json"});
+    if (!options.html_path.empty()) {
+      refuse_input(options.html_path, given);
+      page.emplace(options.html_path);
+      outputs.add(options.html_path, "the report");
+    }
+  }
+
+  void write_page(const Comparison& comparison, bool compares) {
+    if (page) {
+      page->write(runs_report(comparison, compares, schedules, options.command));
     }
   }
 
@@ -89,19 +105,43 @@ struct Batch {
   std::vector<Variant> variants;
   std::size_t replications;
   bool breaks_down;
+  DistinctOutputs outputs;
   VariantFiles traces;
   VariantFiles jobs_csvs;
+  VariantFiles chrome_traces;
+  std::optional<Page> page;
   std::optional<Breakdown> breakdown;
+  std::vector<std::string> schedules;  ///< For the page: each variant's first replication.
 };
 
 std::string simulate_packed(Batch& batch, const Laboratory& laboratory, std::size_t variant,
                             bool is_first) {
+  const Testbed& testbed = laboratory.testbed();
+  TraceSinks observers;
+  std::optional<ChromeTrace> chrome_trace;
+  if (OutputFile* file = is_first ? batch.chrome_traces.of(variant) : nullptr) {
+    observers.add(chrome_trace.emplace(testbed.platform(), *file));
+  }
+  std::optional<ScheduleRecorder> recorder;
+  if (is_first && batch.page) {
+    observers.add(recorder.emplace(testbed.platform(),
+                                   std::bind_front(&Testbed::earliest_arrival, &testbed),
+                                   batch.variants[variant].scheduler.plans != nullptr));
+  }
   Breakdown breakdown;
   Parcel parcel;
   parcel.put(laboratory.simulate(batch.variants[variant],
                                  {.trace = is_first ? batch.traces.of(variant) : nullptr,
                                   .jobs_csv = is_first ? batch.jobs_csvs.of(variant) : nullptr,
+                                  .observer = chrome_trace || recorder ? &observers : nullptr,
                                   .breakdown = batch.breaks_down ? &breakdown : nullptr}));
+  if (chrome_trace) {
+    chrome_trace->finish();
+  }
+  if (recorder) {
+    parcel.put_texts(
+        {packed_schedule(recorder->schedule(), testbed.platform(), batch.variants.size())});
+  }
   if (batch.breaks_down) {
     put_breakdown(parcel, breakdown);
   }
@@ -140,6 +180,9 @@ Comparison carry_out(Batch& batch) {
   }
   for (std::size_t run = 0; run < batch.replications * batch.variants.size(); ++run) {
     comparison.modes[run % batch.variants.size()].runs.push_back(results.take<Metrics>());
+    if (batch.page && run < batch.variants.size()) {
+      batch.schedules.push_back(std::move(results.take_texts().front()));
+    }
   }
   for (ModeResult& result : comparison.modes) {
     result.makespan = estimate(result.runs, figure("makespan")).value_or(Estimate());
@@ -151,6 +194,7 @@ Comparison carry_out(Batch& batch) {
   std::ranges::copy(warnings_about_jobs(comparison), std::back_inserter(comparison.warnings));
   batch.traces.commit();
   batch.jobs_csvs.commit();
+  batch.chrome_traces.commit();
   return comparison;
 }
 
@@ -161,6 +205,7 @@ std::pair<Comparison, std::optional<Breakdown>> run_alone(const Settings& settin
   Batch batch(settings, options,
               {{std::string(settings.mode.name), settings.mode, settings.rules.scheduler}}, false);
   Comparison only = carry_out(batch);
+  batch.write_page(only, false);
   return {std::move(only), std::move(batch.breakdown)};
 }
 
@@ -174,6 +219,7 @@ Comparison run_side_by_side(const Settings& settings, const RunOptions& options,
     comparison.warnings.emplace_back(
         "nothing in this scenario is random, so its replications are all the same");
   }
+  batch.write_page(comparison, true);
   return comparison;
 }
 

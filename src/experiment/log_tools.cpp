@@ -7,7 +7,10 @@
 
 #include <fmt/core.h>
 
+#include "experiment/distinct_outputs.hpp"
+#include "experiment/reports.hpp"
 #include "io/output_names.hpp"
+#include "report/page.hpp"
 #include "workload/swf_writer.hpp"
 
 namespace echelon {
@@ -74,12 +77,26 @@ FitReport fit_log(const FitRequest& request) {
   check_not_input(request.model_path, request.log_path);
   check_extension(request.model_path, "a model", {".json"});
   OutputFile out(request.model_path);
+  std::optional<Page> page;
+  if (!request.html_path.empty()) {
+    check_not_input(request.html_path, request.log_path);
+    page.emplace(request.html_path);
+    DistinctOutputs outputs;
+    outputs.add(request.model_path, "the model");
+    outputs.add(request.html_path, "the report");
+  }
   Warnings warnings;
   const Log log(InputFile(request.log_path), request.view, warnings);
-  Fit fit = fit_model(log, calendar_of(log, request.holidays), form, request.seed, warnings);
+  const Calendar calendar = calendar_of(log, request.holidays);
+  Fit fit = fit_model(log, calendar, form, request.seed, warnings);
   out.write(to_json(fit.model));
   out.commit();
-  return {request.form, request.seed, facts_of(log), std::move(fit), warnings.messages()};
+  FitReport report{request.form, request.seed, facts_of(log), std::move(fit), warnings.messages()};
+  if (page) {
+    page->write(
+        fit_report(report, fit_curves(log, calendar, request.seed, report.fit.model), request));
+  }
+  return report;
 }
 
 }  // namespace echelon

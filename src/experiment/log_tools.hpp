@@ -16,6 +16,8 @@ struct FitRequest {
   std::string form;      ///< "auto" or "pure".
   std::string holidays;  ///< As `genseq:` takes them, with days counted from the log's first job.
   std::uint64_t seed = 1;
+  std::string html_path = {};  ///< Where to write a report, if anywhere.
+  std::string command = {};    ///< For the report.
 };
 
 struct FitReport {

@@ -14,18 +14,6 @@ namespace {
 constexpr std::size_t kLeastJobs = 10;
 constexpr std::int64_t kMostYears = 30;
 
-std::vector<ObservedJob> observe(const Log& log) {
-  std::vector<ObservedJob> jobs;
-  jobs.reserve(log.totals().jobs);
-  const std::unique_ptr<RecordSource> records = log.open();
-  while (const std::optional<LogRecord> record = records->next()) {
-    jobs.push_back({static_cast<std::int64_t>(record->submit.value()),
-                    log.wall_time(record->submit), std::llround(record->runtime.value()),
-                    record->cores});
-  }
-  return jobs;
-}
-
 bool can_fit(std::span<const ObservedJob> jobs) {
   return jobs.size() >= kLeastJobs && jobs.back().submit > jobs.front().submit;
 }
@@ -43,6 +31,18 @@ FitQuality judge(const WorkloadModel& model, std::span<const ObservedJob> jobs,
 }
 
 }  // namespace
+
+std::vector<ObservedJob> observe(const Log& log) {
+  std::vector<ObservedJob> jobs;
+  jobs.reserve(log.totals().jobs);
+  const std::unique_ptr<RecordSource> records = log.open();
+  while (const std::optional<LogRecord> record = records->next()) {
+    jobs.push_back({static_cast<std::int64_t>(record->submit.value()),
+                    log.wall_time(record->submit), std::llround(record->runtime.value()),
+                    record->cores});
+  }
+  return jobs;
+}
 
 Fit fit_model(const Log& log, const Calendar& calendar, ModelForm form, std::uint64_t seed,
               Warnings& warnings) {

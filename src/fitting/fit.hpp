@@ -21,6 +21,8 @@ struct ObservedJob {
   std::int64_t cores = 0;
 };
 
+std::vector<ObservedJob> observe(const Log& log);
+
 struct FitQuality {
   std::size_t jobs = 0;
   Distances size;

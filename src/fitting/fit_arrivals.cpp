@@ -19,14 +19,6 @@ constexpr double kLeastGain = 0.01;
 constexpr std::size_t kMostGapsInTrial = 1'000'000;
 constexpr std::size_t kMostGapsInReport = 4'000'000;
 
-Histogram gaps_of(std::span<const ObservedJob> jobs) {
-  std::vector<std::int64_t> gaps(jobs.size() - 1);
-  for (std::size_t i = 0; i < gaps.size(); ++i) {
-    gaps[i] = jobs[i + 1].submit - jobs[i].submit;
-  }
-  return histogram_of(std::move(gaps));
-}
-
 // Without bursts, an hour's jobs lie anywhere in it, whatever its rate. So moving them there at
 // random changes the gaps only if there are bursts, and no chance in the hourly counts blurs that.
 bool has_bursts(std::span<const ObservedJob> jobs, const Histogram& gaps, std::uint64_t seed) {
@@ -63,6 +55,14 @@ HourlyCount fit_hour(std::span<const ObservedCount> counts) {
 }
 
 }  // namespace
+
+Histogram gaps_of(std::span<const ObservedJob> jobs) {
+  std::vector<std::int64_t> gaps(jobs.size() - 1);
+  for (std::size_t i = 0; i < gaps.size(); ++i) {
+    gaps[i] = jobs[i + 1].submit - jobs[i].submit;
+  }
+  return histogram_of(std::move(gaps));
+}
 
 WeeklyCycle ArrivalFitter::fit_cycle(std::span<const ObservedJob> jobs,
                                      std::int64_t longest_in_burst, Warnings& warnings) const {
@@ -116,7 +116,12 @@ WeeklyCycle ArrivalFitter::fit_cycle(std::span<const ObservedJob> jobs,
 
 Distances ArrivalFitter::judge(const WorkloadModel& model,
                                std::span<const ObservedJob> jobs) const {
-  return distances(gaps_of(jobs), generated_gaps(model, jobs, kMostGapsInReport));
+  return distances(gaps_of(jobs), fitted_gaps(model, jobs));
+}
+
+Cdf ArrivalFitter::fitted_gaps(const WorkloadModel& model,
+                               std::span<const ObservedJob> jobs) const {
+  return generated_gaps(model, jobs, kMostGapsInReport);
 }
 
 Cdf ArrivalFitter::generated_gaps(const WorkloadModel& model, std::span<const ObservedJob> jobs,

@@ -4,6 +4,9 @@
 
 namespace echelon {
 
+/// From each submission to the next, of at least two jobs.
+Histogram gaps_of(std::span<const ObservedJob> jobs);
+
 /// Fits the cycle and the bursts of a model. Jobs must be in order of submission, and not all at
 /// one time.
 class ArrivalFitter {
@@ -16,6 +19,7 @@ class ArrivalFitter {
 
   /// The gaps of a model follow no formula, so this holds the jobs' gaps against generated ones.
   Distances judge(const WorkloadModel& model, std::span<const ObservedJob> jobs) const;
+  Cdf fitted_gaps(const WorkloadModel& model, std::span<const ObservedJob> jobs) const;
 
  private:
   /// Of up to `most` gaps, from the date of the first of `jobs` on.

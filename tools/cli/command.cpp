@@ -2,6 +2,9 @@
 
 #include <algorithm>
 
+#include "experiment/platforms.hpp"
+#include "report/shell_command.hpp"
+
 namespace echelon::cli {
 
 std::string Arguments::text(std::string_view option, std::string_view fallback) const {
@@ -24,6 +27,17 @@ Scenario Arguments::scenario() const {
     set_value(result, setting.key, setting.text, setting.origin);
   }
   return result;
+}
+
+std::string Arguments::command_line() const {
+  if (!has(kHtml.names)) {
+    return "";
+  }
+  if (text(kHtml.names).empty()) {
+    throw InputError("--html needs the name of a file");
+  }
+  std::ranges::for_each(words, refuse_password_in);
+  return "echelon " + shell_command(words);
 }
 
 std::vector<std::string_view> keys_except(const std::vector<std::string_view>& left_out) {

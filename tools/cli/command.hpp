@@ -20,6 +20,8 @@ struct Option {
 };
 
 constexpr Option kJson{"--json", "", "Print JSON in place of tables"};
+constexpr Option kHtml{"--html", "FILE.html",
+                       "Write a report with charts, as one file that works offline"};
 constexpr Option kScenarioFile{"SCENARIO", "", "A scenario file; flags override it"};
 constexpr Option kLogFile{"LOG", "", "SWF, Grid Engine accounting or sacct -P; it may be gzipped",
                           true};
@@ -27,7 +29,8 @@ constexpr Option kLogFile{"LOG", "", "SWF, Grid Engine accounting or sacct -P; i
 /// What the user gave. An option goes by the last of its names.
 struct Arguments {
   std::multimap<std::string, std::string, std::less<>> values;
-  std::vector<Setting> settings;  ///< From the flags that set values of a scenario.
+  std::vector<Setting> settings;   ///< From the flags that set values of a scenario.
+  std::vector<std::string> words;  ///< All of it as it was typed, after the program's name.
 
   bool has(std::string_view option) const { return values.contains(option); }
   std::string text(std::string_view option, std::string_view fallback = {}) const;
@@ -35,6 +38,8 @@ struct Arguments {
 
   /// The scenario file, if there is one, with the flags on top. Throws InputError.
   Scenario scenario() const;
+  /// For a report to give; empty without one. Throws InputError if it may hold a password.
+  std::string command_line() const;
 };
 
 struct Command {

@@ -12,7 +12,9 @@ void fit_file(const Arguments& arguments) {
                 .view = log_view(scenario),
                 .form = arguments.text("--form", "auto"),
                 .holidays = arguments.text("--holidays"),
-                .seed = scenario.seed}),
+                .seed = scenario.seed,
+                .html_path = arguments.text(kHtml.names),
+                .command = arguments.command_line()}),
        arguments, fit_text);
 }
 
@@ -22,7 +24,7 @@ Command fit_command() {
   return {
       "fit",
       "Fit the workload model to a log, and show how well it fits",
-      R"(echelon fit examples/logs/sample.swf -o model.json
+      R"(echelon fit examples/logs/sample.swf -o model.json --html fit.html
               echelon fit examples/logs/sample.swf --form pure --holidays 2024-01-01 -o pure.json
               echelon generate genseq:jobs=5000,load=2,model=model.json -o doubled.swf)",
       {kLogFile,
@@ -31,6 +33,7 @@ Command fit_command() {
         "auto (default) adds tables and bursts where they fit better; pure keeps to gammas"},
        {"--holidays", "DAY/...",
         "Days that count as weekend: dates, or days after the first job's"},
+       kHtml,
        kJson},
       {"window", "timezone", "seed"},
       fit_file};

@@ -20,7 +20,8 @@ void execute(int argc, const char* const* argv) {
     commands.insert(commands.end(), group.begin(), group.end());
   }
   add_reference_commands(commands);
-  if (const std::optional<Invocation> invocation = parse_arguments(commands, argc, argv)) {
+  if (std::optional<Invocation> invocation = parse_arguments(commands, argc, argv)) {
+    invocation->arguments.words.assign(argv + 1, argv + argc);
     start_logging(invocation->arguments.text("--log-level", "warn"));
     invocation->command->execute(invocation->arguments);
   }

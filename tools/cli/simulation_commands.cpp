@@ -13,9 +13,12 @@ void simulate(const Arguments& arguments, const Function& function, const ToText
     const Scenario scenario = arguments.scenario();
     const ProgressLine progress;
     return function(scenario, {.trace_path = arguments.text("--trace"),
-                               .validate = arguments.has("--validate"),
-                               .progress = progress.printer(),
-                               .jobs_csv_path = arguments.text("--jobs-csv")});
+                                .validate = arguments.has("--validate"),
+                                .progress = progress.printer(),
+                                .jobs_csv_path = arguments.text("--jobs-csv"),
+                                .html_path = arguments.text(kHtml.names),
+                                .chrome_trace_path = arguments.text("--chrome-trace"),
+                                .command = arguments.command_line()});
   }();
   show(result, arguments, to_text);
 }
@@ -42,6 +45,8 @@ void compare_modes_or_schedulers(const Arguments& arguments) {
 std::vector<Command> simulation_commands() {
   constexpr Option kJobsCsv{"--jobs-csv", "FILE.csv",
                             "Write the jobs file that evalys reads, like the trace"};
+  constexpr Option kChromeTrace{"--chrome-trace", "FILE.json",
+                                "Write the trace in Chrome's format, for Perfetto, like the trace"};
   constexpr Option kValidate{"--validate", "",
                              "Check the trace against precedence, transfers and capacity"};
   return {
@@ -54,20 +59,24 @@ std::vector<Command> simulation_commands() {
        {kScenarioFile,
         {"--schedulers", "NAME,...", "Rank these, or all, in one mode (default: flat)"},
         kJson,
+        kHtml,
         {"--trace", "FILE.csv", "Write the first replication's traces, as FILE.MODE.csv"},
         kJobsCsv,
+        kChromeTrace,
         kValidate},
        keys_except({"mode"}),
        compare_modes_or_schedulers},
       {"run",
        "Run one simulation",
-       R"(echelon run --platform platforms/campus.xml --workflow workflows/variant-calling.dax --trace trace.csv
+       R"(echelon run --platform platforms/campus.xml --workflow workflows/variant-calling.dax --trace trace.csv --html run.html
           echelon run examples/arrivals.json --mode flat --seed 7
           echelon run --platform clusters:count=2,hosts=2 --workflow epigenomics:tasks=8 --log-level debug)",
        {kScenarioFile,
         kJson,
+        kHtml,
         {"--trace", "FILE.csv", "Write a row for each attempt"},
         kJobsCsv,
+        kChromeTrace,
         kValidate},
        keys_except({"modes"}),
        [](const Arguments& arguments) { simulate(arguments, run, run_text); }}};

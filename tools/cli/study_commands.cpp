@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "cli/show.hpp"
+#include "cli/study_page.hpp"
 #include "cli/study_text.hpp"
 #include "io/spec.hpp"
 
@@ -147,7 +148,9 @@ class WarningLog {
   std::set<std::string> said_;
 };
 
-void report_sweep(const SweepResult& result, const Arguments& arguments, WarningLog& log) {
+void report_sweep(const SweepResult& result, const Arguments& arguments, WarningLog& log,
+                  StudyPage& page) {
+  page.write(result);
   log.show(result, arguments, sweep_text);
   if (result.failures > 0) {
     throw std::runtime_error(fmt::format(
@@ -171,6 +174,11 @@ void execute_sweep(const Arguments& arguments) {
     progress.emplace();  // Clears the line.
     log.add(warning);
   };
+  if (arguments.has(kHtml.names) && (arguments.has("--slurm") || options.shard.count > 1)) {
+    throw InputError(
+        "a report needs all shards; once they are done, give --html to 'echelon merge'");
+  }
+  StudyPage page(arguments, &study, {options.folder});
   if (arguments.has("--slurm")) {
     const SlurmOptions slurm = slurm_options(arguments, options.runner);
     // A shard's cores are not those of the machine that submits.
@@ -183,21 +191,27 @@ void execute_sweep(const Arguments& arguments) {
   }
   const SweepResult result = sweep(study, options);
   progress.reset();
-  report_sweep(result, arguments, log);
+  report_sweep(result, arguments, log, page);
 }
 
 void execute_merge(const Arguments& arguments) {
   const std::vector<std::string> folders = arguments.texts("DIR");
   WarningLog log;
-  report_sweep(merge(folders, folder_in(arguments, folders.front())), arguments, log);
+  const std::string into = folder_in(arguments, folders.front());
+  std::vector<std::string> all = folders;
+  all.insert(all.begin(), into);
+  StudyPage page(arguments, nullptr, all);
+  report_sweep(merge(folders, into), arguments, log, page);
 }
 
 void execute_capacity(const Arguments& arguments) {
+  const Study study(request_of(arguments), Study::Kind::kSearch);
+  StudyPage page(arguments, &study, {});
   const CapacityResult result = [&] {
-    const Study study(request_of(arguments), Study::Kind::kSearch);
     const ProgressLine progress;
     return capacity(study, runner_options(arguments, progress), arguments.has("--exhaustive"));
   }();
+  page.write(result);
   show(result, arguments, capacity_text);
 }
 
@@ -227,6 +241,7 @@ Command sweep_command() {
        {"--slurm", "", "Submit the shards as a job array, with a merge after it"},
        {"--shards", "N", "The size of the array (default: 16)"},
        {"--sbatch", "OPTION", "Passed on to sbatch: --sbatch=--time=2:00:00", false, true},
+       kHtml,
        kJson},
       keys_except({}),
       execute_sweep};
@@ -242,6 +257,7 @@ std::vector<Command> study_commands() {
        "echelon merge halves",
        {{"DIR", "", "The folders that the shards wrote to", true, true},
         {"-o,--out", "DIR", "The folder for the whole sweep (default: the first)"},
+        kHtml,
         kJson},
        {},
        execute_merge},
@@ -263,6 +279,7 @@ std::vector<Command> study_commands() {
         kTimeLimit,
         kMemoryLimit,
         kValidateRuns,
+        kHtml,
         kJson},
        keys_except({"modes"}),
        execute_capacity}};

@@ -7,6 +7,7 @@
 #include <fmt/format.h>
 
 #include "cli/table.hpp"
+#include "study/columns.hpp"
 
 namespace echelon::cli {
 namespace {
@@ -49,45 +50,6 @@ Cells value_cells(const Grid& grid, PointId point) {
   Cells cells = grid.values(point);
   std::ranges::transform(cells, cells.begin(), printable);
   return cells;
-}
-
-void add_column(std::vector<const Figure*>& columns, const Figure* figure) {
-  if (figure != nullptr && std::ranges::count(columns, figure) == 0) {
-    columns.push_back(figure);
-  }
-}
-
-void add_bills(std::vector<const Figure*>& columns, const RunRecord& run) {
-  for (const std::string_view name : {"cost", "energy_kwh"}) {
-    add_column(columns, run.value(figure(name)) ? &figure(name) : nullptr);
-  }
-}
-
-std::vector<const Figure*> sweep_columns(const Summary& summary) {
-  const Design& design = summary.design();
-  std::vector<const Figure*> columns = design.shown();
-  const bool is_chosen = !columns.empty();
-  for (const Precision& precision : design.precisions()) {
-    add_column(columns, precision.figure);
-  }
-  for (const Goal& goal : design.goals()) {
-    add_column(columns, goal.figure);
-  }
-  if (is_chosen) {
-    return columns;
-  }
-  // Under arrivals, the makespan tells little more than when the last job came.
-  const Figure& completed = figure("completed");
-  if (std::ranges::any_of(summary.runs(),
-                          [&](const RunRecord* run) { return run->value(completed) > 1; })) {
-    add_column(columns, &figure("mean_turnaround"));
-    add_column(columns, &figure("p95_wait"));
-  } else {
-    add_column(columns, &figure("makespan"));
-  }
-  add_column(columns, &figure("utilization"));
-  add_bills(columns, *summary.runs().back());
-  return columns;
 }
 
 std::string runs_cell(const Sample& sample) {
@@ -141,23 +103,6 @@ std::string counted(std::size_t number, std::string_view noun) {
 
 std::string within_folder(const std::string& folder, std::string_view name) {
   return printable((std::filesystem::path(folder) / name).string());
-}
-
-std::vector<const Figure*> capacity_columns(const CapacityResult& result) {
-  std::vector<const Figure*> columns;
-  add_column(columns, result.objective);
-  add_column(columns, result.traded);
-  for (const Goal& goal : result.goals) {
-    add_column(columns, goal.figure);
-  }
-  for (const Figure* figure : result.shown) {
-    add_column(columns, figure);
-  }
-  if (result.shown.empty()) {
-    add_column(columns, &figure("utilization"));
-    add_bills(columns, result.records.rbegin()->second);
-  }
-  return columns;
 }
 
 std::string verdict_cell(const CapacityResult::Trial& trial) {

@@ -21,6 +21,12 @@ struct RunOptions {
   std::function<void(std::string_view)> progress;
   /// Where to write the jobs file for evalys, like the trace.
   std::string jobs_csv_path = {};
+  /// Where to write a report that a browser shows. compare() puts all modes in the one file.
+  std::string html_path = {};
+  /// Where to write the trace in Chrome's format, for Perfetto, like the trace.
+  std::string chrome_trace_path = {};
+  /// The command line that the report gives for making it again.
+  std::string command = {};
 };
 
 // Both functions simulate in child processes, so they may be called any number of times, but not

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "echelon/experiment/results.hpp"
+#include "experiment/log_tools.hpp"
+#include "fitting/fit_curves.hpp"
+
+namespace echelon {
+
+// What a Page shows of each command. `command` is the line that makes the same page again.
+
+/// Of one variant that ran alone, or of several side by side. `schedules` are theirs, from
+/// packed_schedule().
+std::string runs_report(const Comparison& comparison, bool compares,
+                        const std::vector<std::string>& schedules, const std::string& command);
+
+std::string fit_report(const FitReport& report, const FitCurves& curves, const FitRequest& request);
+
+}  // namespace echelon

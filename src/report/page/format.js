@@ -1,0 +1,167 @@
+// Numbers, times and figures in words.
+'use strict';
+
+/** @typedef {{name: string, size: number}} Unit */
+
+/**
+ * Each figure's label, and what it measures. Any other is a plain number under its own name.
+ * @type {Record<string, [string, ('time' | 'share' | 'bytes')?] | undefined>}
+ */
+const FIGURES = {
+  makespan: ['Makespan', 'time'],
+  planned_makespan: ['Planned makespan', 'time'],
+  lower_bound: ['Lower bound', 'time'],
+  utilization: ['Utilization', 'share'],
+  energy_kwh: ['Energy (kWh)'],
+  master_state_bytes: ['Master’s state', 'bytes'],
+  master_peak_bytes: ['Master’s peak state', 'bytes'],
+  wasted_core_seconds: ['Wasted core time', 'time'],
+  time_to_end_error: ['Error of time to end', 'time'],
+  local_map_share: ['Maps with local input', 'share'],
+  collection_time: ['Time collecting', 'time'],
+  mean_information_age: ['Age of information', 'time'],
+  completed: ['Jobs completed'],
+  failed: ['Jobs given up'],
+  rejected: ['Jobs rejected'],
+  skipped: ['Records skipped'],
+  measured: ['Jobs measured'],
+  mean_wait: ['Mean wait', 'time'],
+  p50_wait: ['Median wait', 'time'],
+  p95_wait: ['95th-percentile wait', 'time'],
+  p99_wait: ['99th-percentile wait', 'time'],
+  max_wait: ['Longest wait', 'time'],
+  mean_turnaround: ['Mean turnaround', 'time'],
+};
+
+/** @param {string} text */
+function capitalized(text) {
+  return text.charAt(0).toUpperCase() + text.slice(1);
+}
+
+/** @param {string} figure */
+function labelOf(figure) {
+  return (FIGURES[figure] || [capitalized(figure.replace(/_/g, ' '))])[0];
+}
+
+/**
+ * For the middle of a sentence.
+ * @param {string} figure
+ */
+function nounOf(figure) {
+  return labelOf(figure).replace(/^./, (letter) => letter.toLowerCase());
+}
+
+/**
+ * With at least `digits` significant ones, less any zeros at the end.
+ * @param {number} value
+ */
+function numberText(value, digits = 3) {
+  const size = Math.abs(value);
+  if (size >= 1e15 || (size < 1e-6 && size > 0)) {
+    return value.toPrecision(digits);
+  }
+  const decimals = size === 0 ? 0 : clamp(digits - 1 - Math.floor(Math.log10(size)), 0, 15);
+  return d3.format(`,.${decimals}~f`)(value);
+}
+
+/** @param {number} count @param {string} noun */
+function counted(count, noun) {
+  return `${numberText(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/**
+ * "a, b and c".
+ * @param {string[]} words
+ */
+function listed(words) {
+  const last = words[words.length - 1];
+  return words.length > 1 ? `${words.slice(0, -1).join(', ')} and ${last}` : words.join('');
+}
+
+/** @param {number} seconds @returns {Unit} */
+function timeUnit(seconds) {
+  if (seconds >= 5 * 86400) {
+    return { name: 'days', size: 86400 };
+  }
+  if (seconds >= 2 * 3600) {
+    return { name: 'h', size: 3600 };
+  }
+  return seconds >= 1000 ? { name: 'min', size: 60 } : { name: 's', size: 1 };
+}
+
+/**
+ * The unit that suits a figure's values up to `largest`.
+ * @param {string} figure @param {number} largest
+ */
+function unitOf(figure, largest) {
+  switch ((FIGURES[figure] || [])[1]) {
+    case 'time':
+      return timeUnit(largest);
+    case 'share':
+      return { name: '%', size: 0.01 };
+    case 'bytes': {
+      const power = clamp(Math.floor(Math.log10(largest) / 3), 0, 3);
+      return { name: ['B', 'kB', 'MB', 'GB'][power], size: 1000 ** power };
+    }
+    default:
+      return { name: '', size: 1 };
+  }
+}
+
+/**
+ * "Makespan (h)".
+ * @param {string} label @param {Unit} unit
+ */
+function withUnit(label, unit) {
+  return unit.name ? `${label} (${unit.name})` : label;
+}
+
+/** @param {string} figure @param {Estimate | undefined} estimate */
+function figureText(figure, estimate) {
+  if (!estimate) {
+    return '–';
+  }
+  const unit = unitOf(figure, estimate[0]);
+  const interval = estimate[1] ? `\u00a0±\u00a0${numberText(estimate[1] / unit.size, 2)}` : '';
+  const suffix = unit.name && unit.name !== '%' ? `\u00a0${unit.name}` : unit.name;
+  return numberText(estimate[0] / unit.size) + interval + suffix;
+}
+
+/** @param {number} seconds */
+function durationText(seconds) {
+  return figureText('makespan', [seconds, null]);
+}
+
+/** @param {number} share */
+function percentText(share) {
+  return figureText('utilization', [share, null]);
+}
+
+/** @param {Estimate | null | undefined} percent */
+function changeText(percent) {
+  if (!percent) {
+    return '–';
+  }
+  return `${d3.format('+,.1f')(percent[0])}%${percent[1] ? ` ± ${percent[1].toFixed(1)}` : ''}`;
+}
+
+/**
+ * A figure's heading and cells for a table, all to the same place. Times stay seconds, as in the
+ * program's other outputs.
+ * @param {string} figure @param {(Estimate | undefined)[]} estimates
+ */
+function figureCells(figure, estimates) {
+  const unit = unitOf(figure, 1);
+  const means = estimates.map((estimate) => (estimate ? estimate[0] / unit.size : 0));
+  const least = d3.min(means.filter((mean) => mean > 0)) || 1;
+  const isWhole = estimates.every((estimate, i) => Number.isInteger(means[i]) && !(estimate && estimate[1]));
+  const format = d3.format(`,.${isWhole ? 0 : clamp(2 - Math.floor(Math.log10(least)), 1, 6)}f`);
+  /** @param {Estimate} estimate */
+  const cell = ([mean, interval]) => format(mean / unit.size) + (interval ? ` ± ${format(interval / unit.size)}` : '');
+  return [withUnit(labelOf(figure), unit), ...estimates.map((each) => (each ? cell(each) : '–'))];
+}
+
+/** @param {Figures} figures @param {string} figure */
+function meanOf(figures, figure) {
+  return (figures[figure] || [0])[0];
+}

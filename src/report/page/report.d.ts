@@ -1,0 +1,143 @@
+// What the program writes into a page. Times are seconds.
+
+/** A mean, and half of its 95% interval. */
+type Estimate = [number, number | null];
+/** By the keys of `--json`. */
+type Figures = Record<string, Estimate | undefined>;
+type Scenario = Record<string, string | number | string[] | null>;
+
+type PageData = { version: string; command: string; warnings: string[] } & (
+  | { kind: 'run' | 'compare'; body: RunsBody }
+  | { kind: 'sweep' | 'capacity'; body: StudyBody }
+  | { kind: 'fit'; body: FitBody }
+);
+
+interface RunsBody {
+  scenario: Scenario;
+  variants: Variant[];
+  /** Each variant's ScheduleData, deflated and in base64. */
+  schedules: string[];
+}
+
+interface Variant {
+  name: string;
+  figures: Figures;
+  /** For makespan and mean_turnaround: the value in each replication. */
+  runs: Record<string, number[]>;
+  /** For the same two: by how much it exceeds each variant, instance by instance. */
+  percentOver: Record<string, (Estimate | null)[]>;
+}
+
+interface ScheduleData {
+  start: number;
+  end: number;
+  cores: number;
+  /** A workflow's kinds come first, and then the sizes of rigid jobs. */
+  kinds: string[];
+  workflowKinds: number;
+  /** Series are means over these steps from `start` on. One that is all zero may be empty. */
+  steps: number;
+  step: number;
+  waiting: number[];
+  bands: Band[];
+  graph: { folds: Fold[]; arcs: Arc[] } | null;
+  path: { attempts: number; start: number; running: number; holdups: number[] };
+  /** How many there were. `bars` may hold fewer. */
+  attempts: number;
+  ticksPerSecond: number;
+  bars: BarColumns;
+  /** By rising core; of a large platform, only those that the bars and slowdowns start on. */
+  hosts: HostRow[];
+  slowdowns: [first: number, cores: number, start: number, end: number, share: number][];
+  allSlowdowns: number;
+}
+
+type HostRow = [first: number, cores: number, name: string, cluster: string, speed: number];
+
+interface Band {
+  name: string;
+  first: number;
+  cores: number;
+  /** Busy cores, by kind and step. */
+  busy: number[][];
+}
+
+/** Attempts in the order of their ends. */
+interface BarColumns {
+  name: string[];
+  job: number[];
+  number: number[];
+  kind: number[];
+  outcome: number[];
+  isBackup: number[];
+  isCritical: number[];
+  holdup: number[];
+  /** How many bars earlier the one that held it up stands; 0 for none. */
+  causeBack: number[];
+  /** In ticks, since the previous bar's end. */
+  endGap: number[];
+  /** In ticks. */
+  length: number[];
+  wait: number[];
+  rangeCount: number[];
+  /** The first core and the size of each range, bar after bar. */
+  ranges: number[];
+}
+
+interface Fold {
+  name: string;
+  layer: number;
+  tasks: number;
+  runtime: number;
+  kind: number | null;
+  isCritical: boolean;
+}
+
+interface Arc {
+  from: number;
+  to: number;
+  edges: number;
+  bytes: number;
+}
+
+interface StudyBody {
+  scenario: Scenario;
+  variables: string[];
+  goals: { text: string; figure: string; limit: number }[];
+  columns: string[];
+  points: StudyPoint[];
+  baseline?: string;
+  find?: 'smallest' | 'largest' | 'cheapest';
+  /** The figure to have least of, and the one that the front sets against it. */
+  trade?: [string, string];
+}
+
+interface StudyPoint {
+  values: string[];
+  runs: number;
+  failures: number;
+  figures: Figures;
+  meets: boolean;
+  isBaseline?: boolean;
+  change?: Estimate | null;
+  flaw?: string;
+  isAnswer?: boolean;
+  isNearest?: boolean;
+  isOnFront?: boolean;
+}
+
+type Curve = [value: number, observed: number, fitted: number][];
+type FitTest = { ks: number; ad: number; ks_p_value: number | null };
+type FitQuality = { jobs: number; size: FitTest; runtime: FitTest; gap: FitTest };
+
+interface FitBody {
+  log: string;
+  result: { form: string; seed: number; in_sample: FitQuality; held_back: FitQuality | null };
+  /** Jobs per hour, core-seconds per job and busy cores. */
+  demand: [log: number | null, model: number][];
+  size: Curve;
+  runtime: Curve;
+  gap: Curve;
+  workday: Curve;
+  weekend: Curve;
+}

@@ -1,0 +1,192 @@
+// The page of `run` and `compare`.
+'use strict';
+
+const MOST_PATH_ROWS = 100;
+
+/**
+ * Those of `wanted` that some variant has something to say of.
+ * @param {Variant[]} variants @param {string[]} wanted
+ */
+function nonzeroFigures(variants, wanted) {
+  return wanted.filter((figure) => variants.some((variant) => meanOf(variant.figures, figure) !== 0));
+}
+
+/** @param {RunsBody} body */
+function leadingFigures({ scenario, variants }) {
+  const usual =
+    tellingFigure(scenario) === 'makespan'
+      ? ['makespan', ...nonzeroFigures(variants, ['planned_makespan'])]
+      : ['mean_turnaround', 'mean_wait', 'p95_wait', 'mean_bounded_slowdown'];
+  const extra = ['cost', 'attempts_failed', 'backups_started', 'backups_won', 'failed', 'rejected'];
+  return [...usual, 'utilization', ...nonzeroFigures(variants, extra)];
+}
+
+/** @param {Element} main @param {RunsBody} body */
+function addRanking(main, body) {
+  const { scenario, variants } = body;
+  const figure = tellingFigure(scenario);
+  const order = ranked(body);
+  const baseline = variants.find((variant) => variant.name === 'flat') || order[0];
+  /** @param {Variant} variant */
+  const change = (variant) => (variant === baseline ? '–' : changeText(percentOver(body, variant, baseline)));
+  const shown = [...leadingFigures(body), ...(variesModes(scenario, variants) ? ['master_state_bytes'] : [])];
+  const isReplicated = Number(scenario.replications) > 1;
+  const note = isReplicated
+    ? 'Means with 95% intervals. Each dot is a replication, and changes are paired by instance.'
+    : '';
+  const section = addSection(main, 'Ranking', note);
+
+  const rows = order.map((variant) => ({
+    name: variant.name,
+    style: variants.indexOf(variant),
+    estimate: variant.figures[figure] || /** @type {Estimate} */ ([0, null]),
+    runs: variant.runs[figure],
+    note: figureText(figure, [meanOf(variant.figures, figure), null]),
+    tip: { title: variant.name, rows: shown.map((each) => [labelOf(each), figureText(each, variant.figures[each])]) },
+  }));
+  const bound = figure === 'makespan' ? meanOf(baseline.figures, 'lower_bound') : 0;
+  new Chart(section, labelOf(figure), (chart, width) => drawRanking(chart, width, figure, rows, bound)).render();
+
+  const columns = shown.map((each) =>
+    figureCells(
+      each,
+      order.map((variant) => variant.figures[each]),
+    ),
+  );
+  columns.splice(1, 0, [`Over ${baseline.name}`, ...order.map(change)]);
+  columns.unshift([variesModes(scenario, variants) ? 'Mode' : 'Scheduler', ...order.map((variant) => variant.name)]);
+  addTable(
+    section,
+    columns.map((cells) => cells[0]),
+    order.map((_, row) => columns.map((cells) => cells[row + 1])),
+  );
+}
+
+/**
+ * A series of each schedule, over the time that the Gantt chart has in view.
+ * @param {Element} parent @param {Gantt} gantt @param {string} title @param {Axis} y
+ * @param {(schedule: Schedule) => number[]} read @param {number} factor
+ */
+function addLoadChart(parent, gantt, title, y, read, factor) {
+  /** @param {Chart} chart @param {number} width */
+  const draw = (chart, width) => {
+    const { unit, axis } = gantt.timeAxis();
+    const series = gantt.shown.map((schedule) => {
+      const spans = schedule.spans(gantt.time.from, gantt.time.to, width / (gantt.shown.length > 1 ? 4 : 2));
+      const points = spans.map((span) => {
+        const value = span.mean(read(schedule)) * factor;
+        const tip = () => ({
+          title: schedule.name,
+          rows: [
+            ['Time', `${numberText(span.from, 5)} s to ${numberText(span.to, 5)} s`],
+            [y.label, numberText(value)],
+          ],
+        });
+        return { x: span.from / unit.size, y: value, tip };
+      });
+      points.push(...points.slice(-1).map((last) => ({ ...last, x: spans[spans.length - 1].to / unit.size })));
+      const name = gantt.all.length > 1 ? schedule.name : '';
+      return {
+        name,
+        style: schedule.style,
+        points,
+        line: /** @type {const} */ ('steps'),
+        isFilled: gantt.shown.length === 1,
+      };
+    });
+    const left = gantt.marginFor(width, gantt.margin.hostRoom > 0).left;
+    return drawPlot(chart, width, { x: axis, y, series, left, height: gantt.all.length > 1 ? 170 : 130 });
+  };
+  gantt.followers.push(new Chart(parent, title, draw));
+}
+
+/** @param {Schedule} schedule */
+function pathSummary({ data }) {
+  const { attempts, start, running, holdups } = data.path;
+  const reasons = ['', 'an input', 'a core', 'a retry', 'a queue', 'the maps'];
+  const waits = holdups.flatMap((count, i) => (i > 0 && count > 0 ? [`${numberText(count)} for ${reasons[i]}`] : []));
+  const length = data.end - start;
+  const share =
+    length > 0 ? `, running for ${percentText(Math.min(running / length, 1))} of ${durationText(length)}` : '';
+  return `${counted(attempts, 'attempt')}${share}${waits.length > 0 ? `; waits: ${listed(waits)}` : ''}`;
+}
+
+/** @param {Element} main @param {Schedule[]} schedules */
+function addCriticalPaths(main, schedules) {
+  const note =
+    'The chain that ends at the last finish. Each attempt on it was the last thing that the next one waited for.';
+  const section = addSection(main, 'Critical path', note);
+  for (const schedule of schedules) {
+    const details = addDetails(section, (schedules.length > 1 ? `${schedule.name}: ` : '') + pathSummary(schedule));
+    const bars = schedule.critical.slice(-MOST_PATH_ROWS);
+    details.open = schedules.length === 1 && bars.length <= 12;
+    if (bars.length < schedule.data.path.attempts) {
+      addHtml(details, 'p', { class: 'note' }, `The last ${bars.length}:`);
+    }
+    const rows = bars.map((bar) => [
+      schedule.bars.name[bar],
+      schedule.hostText(bar),
+      schedule.holdupText(bar),
+      ...[schedule.start[bar], schedule.end[bar]].map(d3.format(schedule.data.end < 1000 ? ',.3f' : ',.1f')),
+    ]);
+    addTable(details, ['Task', 'Host', 'Last awaited', 'Start (s)', 'End (s)'], rows, 3);
+  }
+}
+
+/** @param {Element} main @param {RunsBody} body @param {Schedule[]} schedules @param {boolean} compares */
+function addSchedules(main, { scenario }, schedules, compares) {
+  const which =
+    compares && Number(scenario.replications) > 1 ? `The first replication, with seed ${scenario.seed}. ` : '';
+  const section = addSection(main, compares ? 'Schedules' : 'Schedule', which + GANTT_HELP);
+  const gantt = new Gantt(section, schedules);
+  new GanttControls(gantt);
+  const { cores, workflowKinds } = schedules[0].data;
+  const waiting = workflowKinds > 0 ? 'Tasks waiting' : 'Jobs waiting';
+  addLoadChart(section, gantt, 'Utilization', { label: 'Busy cores (%)' }, (schedule) => schedule.busy, 100 / cores);
+  addLoadChart(section, gantt, 'Queue length', { label: waiting }, (schedule) => schedule.data.waiting, 1);
+  gantt.render();
+}
+
+/** @param {Element} main @param {RunsBody} body @param {boolean} compares @param {AddHeader} addHeader */
+async function addRunsPage(main, body, compares, addHeader) {
+  const { variants } = body;
+  const unpacked = await Promise.all(body.schedules.map(unpackSchedule));
+  const schedules = unpacked.map((data, i) => new Schedule(variants[i].name, i, data));
+  const { figures } = variants[0];
+  addHeader(
+    compares ? comparisonAnswer(body) : runAnswer(body, figures, unpacked[0].cores),
+    runsSubject(body, compares),
+  );
+  if (compares) {
+    addRanking(main, body);
+  } else {
+    const shown = leadingFigures(body);
+    shown.splice(1, 0, ...(shown[0] === 'makespan' ? nonzeroFigures(variants, ['lower_bound']) : []));
+    addPairs(
+      main,
+      shown.map((figure) => [labelOf(figure), figureText(figure, figures[figure])]),
+      'tiles',
+    );
+  }
+
+  if (unpacked.some((data) => data.attempts > 0)) {
+    addSchedules(main, body, schedules, compares);
+    addCriticalPaths(main, schedules);
+  }
+  const { graph } = unpacked[0];
+  if (graph) {
+    const isFolded = graph.folds.some((fold) => fold.tasks > 1);
+    const note = `${isFolded ? 'Like tasks are folded into one node, with their number and mean run time' : 'Each task with its run time'} at the reference speed.`;
+    const section = addSection(main, 'Workflow', note);
+    new Chart(section, 'Task graph', (chart, width) => drawGraph(chart, width, unpacked[0], !compares)).render();
+  }
+  const rows = nonzeroFigures(variants, distinct(variants.flatMap((variant) => Object.keys(variant.figures)))).map(
+    (figure) =>
+      figureCells(
+        figure,
+        variants.map((variant) => variant.figures[figure]),
+      ),
+  );
+  const details = addDetails(addSection(main, 'Figures'), 'All that are not zero');
+  addTable(details, ['Figure', ...variants.map((variant) => variant.name)], rows);
+}

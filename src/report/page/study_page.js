@@ -1,0 +1,119 @@
+// The page of `sweep`, `merge` and `capacity`.
+'use strict';
+
+const MOST_POINT_ROWS = 500;
+
+/** @param {StudyBody} body */
+function goalsText(body) {
+  return listed(body.goals.map((goal) => goal.text));
+}
+
+/** @param {StudyBody} body */
+function sweepAnswer(body) {
+  const figure = body.columns[0];
+  const points = body.points.filter((point) => point.figures[figure]);
+  if (points.length === 0) {
+    return `No run gave a value for the ${nounOf(figure)}.`;
+  }
+  points.sort((a, b) => meanOf(a.figures, figure) - meanOf(b.figures, figure));
+  const [least, most] = [points[0], points[points.length - 1]];
+  /** @param {StudyPoint} point */
+  const at = (point) => {
+    const mean = meanOf(point.figures, figure);
+    const ties = points.filter((other) => meanOf(other.figures, figure) === mean).length - 1;
+    return `${figureText(figure, [mean, null])} (${pointLabel(body, point)}${ties > 0 ? `, and ${counted(ties, 'other')}` : ''})`;
+  };
+  const met = body.points.filter((point) => point.meets).length;
+  const goals =
+    body.goals.length > 0
+      ? `; ${goalsText(body)} holds at ${numberText(met)} of ${counted(body.points.length, 'point')}`
+      : '';
+  if (meanOf(least.figures, figure) === meanOf(most.figures, figure)) {
+    return `${labelOf(figure)} is ${figureText(figure, least.figures[figure])}${points.length > 1 ? ' at every point' : ''}${goals}.`;
+  }
+  return `${labelOf(figure)} ranges from ${at(least)} to ${at(most)}${goals}.`;
+}
+
+/** @param {StudyBody} body */
+function capacityAnswer(body) {
+  const figures = distinct([...(body.trade || []).slice(0, 1), ...body.goals.map((goal) => goal.figure)]);
+  /** @param {StudyPoint} point */
+  const values = (point) =>
+    listed(figures.map((figure) => `${nounOf(figure)} ${figureText(figure, point.figures[figure])}`));
+  const answer = body.points.find((point) => point.isAnswer);
+  if (answer) {
+    const kind = body.trade ? `the configuration of least ${nounOf(body.trade[0])}` : `the ${body.find} value`;
+    const goals = body.goals.length > 0 ? ` that meets ${goalsText(body)}` : '';
+    return `${pointLabel(body, answer)} is ${kind}${goals}, with ${values(answer)}.`;
+  }
+  if (body.goals.length === 0) {
+    return 'There is no answer: none of the points tried counts.';
+  }
+  const nearest = body.points.find((point) => point.isNearest);
+  const consolation = nearest ? `; the nearest is ${pointLabel(body, nearest)}, with ${values(nearest)}` : '';
+  return `None of the ${counted(body.points.length, 'point')} tried meets ${goalsText(body)}${consolation}.`;
+}
+
+/** @param {Element} main @param {StudyBody} body */
+function addPointsTable(main, body) {
+  const points = body.points.filter((point, i) => i < MOST_POINT_ROWS || point.isAnswer);
+  const hasBaseline = body.baseline !== undefined && body.points.length > 1;
+  const notes = [
+    hasBaseline ? `The change is in the ${nounOf(body.columns[0])}, seed by seed, from ${body.baseline}.` : '',
+    points.length < body.points.length ? `These are the first ${MOST_POINT_ROWS}; --json gives all.` : '',
+  ];
+  const columns = body.columns.map((figure) =>
+    figureCells(
+      figure,
+      points.map((point) => point.figures[figure]),
+    ),
+  );
+  if (hasBaseline) {
+    columns.splice(1, 0, [
+      'Change',
+      ...points.map((point) => (point.isBaseline ? 'baseline' : changeText(point.change))),
+    ]);
+  }
+  columns.unshift([
+    'Runs',
+    ...points.map((point) => numberText(point.runs) + (point.failures > 0 ? ` (${point.failures} failed)` : '')),
+  ]);
+  if (body.goals.length > 0 || points.some((point) => point.flaw)) {
+    columns.push(['Goals', ...points.map((point) => verdictOf(point) + (point.isAnswer ? ': the answer' : ''))]);
+  }
+  const rows = addTable(
+    addSection(main, 'Points', notes.join(' ').trim()),
+    [...body.variables, ...columns.map((cells) => cells[0])],
+    points.map((point, row) => [...point.values, ...columns.map((cells) => cells[row + 1])]),
+    body.variables.length,
+  );
+  rows.forEach((row, i) => row.classList.toggle('answer', Boolean(points[i].isAnswer)));
+}
+
+/** @param {Element} main @param {StudyBody} body @param {AddHeader} addHeader */
+function addStudyPage(main, body, addHeader) {
+  const { scenario, points, trade } = body;
+  const work = [scenario.workflow, scenario.workload].filter(Boolean).join(' and ');
+  const runs = `${counted(
+    d3.sum(points, (point) => point.runs + point.failures),
+    'run',
+  )} of ${counted(points.length, 'point')}`;
+  addHeader(
+    body.find ? capacityAnswer(body) : sweepAnswer(body),
+    (work ? `${work} on ${scenario.platform} · ` : '') + runs,
+  );
+  let note = '';
+  if (points.some((point) => point.runs > 1)) {
+    note = `Means with 95% intervals${body.goals.length > 0 ? '; a goal must hold at the interval’s worse end' : ''}.`;
+  }
+  if (trade) {
+    const title = `${labelOf(trade[1])} against ${nounOf(trade[0])}`;
+    new Chart(addSection(main, 'Front', note), title, (chart, width) =>
+      drawPlot(chart, width, frontPlot(body, trade)),
+    ).render();
+  }
+  if (body.variables.length > 0) {
+    new StudyCurves(addSection(main, 'Curves', note), body);
+  }
+  addPointsTable(main, body);
+}

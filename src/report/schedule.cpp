@@ -1,0 +1,168 @@
+#include "report/schedule.hpp"
+
+#include <algorithm>
+#include <utility>
+
+namespace echelon {
+
+std::span<const IdRange<SlotId>> Schedule::slots(BarId bar) const {
+  const std::size_t first = bar == BarId{} ? 0 : bars[to_id<BarId>(index(bar) - 1)].ranges_end;
+  return std::span(ranges).subspan(first, bars[bar].ranges_end - first);
+}
+
+std::vector<BarId> Schedule::critical_path() const {
+  BarId last = kNoBar;
+  for (const BarId bar : bars.ids()) {
+    // The twin of the last attempt is killed at the same instant, and comes after it.
+    last = bars[bar].outcome == Outcome::kKilled ? last : bar;
+  }
+  std::vector<BarId> path;
+  for (BarId bar = last; bar != kNoBar; bar = bars[bar].cause) {
+    path.push_back(bar);
+  }
+  std::ranges::reverse(path);
+  return path;
+}
+
+ScheduleRecorder::ScheduleRecorder(const Platform& platform, DataArrival data_arrival,
+                                   bool is_planned)
+    : platform_(platform),
+      data_arrival_(std::move(data_arrival)),
+      is_planned_(is_planned),
+      last_on_slot_(platform.slot_count(), kNoBar) {}
+
+void ScheduleRecorder::job_arrived(const Job& job) {
+  schedule_.first_arrival = schedule_.first_arrival.value_or(job.arrival);
+  if (!job.is_rigid) {
+    schedule_.workflow = job.workflow;
+  }
+  latest_.add(job.id, {IdVector<TaskId, BarId>(job.workflow->runtimes.size(), kNoBar)});
+}
+
+HostId ScheduleRecorder::host_of(BarId bar) const {
+  return platform_.host_of_slot[schedule_.slots(bar).front().front()];
+}
+
+BarId ScheduleRecorder::ended_at(Seconds time, NodeId preferred_cluster) const {
+  constexpr std::size_t kMostTried = 100;
+  const auto first = std::ranges::lower_bound(schedule_.bars, time, std::less(), &Bar::end);
+  const auto position = static_cast<std::size_t>(first - schedule_.bars.begin());
+  BarId found = kNoBar;
+  for (const BarId bar :
+       IdRange(to_id<BarId>(position), std::min(kMostTried, schedule_.bars.size() - position))) {
+    if (schedule_.bars[bar].end > time) {
+      break;
+    }
+    found = bar;
+    if (platform_.hosts[host_of(bar)].cluster == preferred_cluster) {
+      break;
+    }
+  }
+  return found;
+}
+
+ScheduleRecorder::Wait ScheduleRecorder::last_input(const Job& job, const Attempt& attempt,
+                                                    const Latest& latest, Bar& bar) const {
+  Wait last{job.arrival};
+  for (const Neighbour& parent : job.workflow->graph.parents(attempt.task)) {
+    const BarId source = latest.of_task[parent.task];
+    const Seconds sent = schedule_.bars[source].end;
+    bar.eligible = std::max(bar.eligible, sent);
+    const Seconds there =
+        is_planned_ ? data_arrival_(host_of(source), attempt.host, parent.bytes, sent) : sent;
+    if (there >= last.until) {
+      last = {there, source, Holdup::kInput};
+    }
+  }
+  // Transfers that contend take longer than they would alone.
+  if (is_planned_ && last.cause != kNoBar && !attempt.is_backup) {
+    last.until = attempt.ready;
+  }
+  return last;
+}
+
+ScheduleRecorder::Wait ScheduleRecorder::last_wait(const Job& job, const Attempt& attempt,
+                                                   const Latest& latest, Bar& bar) const {
+  Wait last = last_input(job, attempt, latest, bar);
+  const auto consider = [&](BarId cause, Holdup holdup) {
+    if (cause == kNoBar || schedule_.bars[cause].end > attempt.start) {
+      return;
+    }
+    const Seconds end = schedule_.bars[cause].end;
+    if (holdup != Holdup::kCore && holdup != Holdup::kQueue) {
+      bar.eligible = std::max(bar.eligible, end);
+    }
+    if (end > last.until) {
+      last = {end, cause, holdup};
+    }
+  };
+  const bool is_reduce = job.workflow->kind(attempt.task) == TaskKind::kReduce;
+  consider(is_reduce ? latest.map : kNoBar, Holdup::kInput);
+  consider(latest.of_task[attempt.task], Holdup::kRetry);
+  for (const IdRange<SlotId> slots : attempt.slots) {
+    for (const SlotId slot : slots) {
+      consider(last_on_slot_[slot], Holdup::kCore);
+    }
+  }
+  if (job.is_rigid && last.until < attempt.start) {
+    consider(ended_at(attempt.start, platform_.hosts[attempt.host].cluster), Holdup::kQueue);
+  }
+  if (is_reduce && latest.map != kNoBar && schedule_.bars[latest.map].end > attempt.start) {
+    const auto slowdown = open_slowdowns_.find(attempt.host);
+    const double share =
+        slowdown == open_slowdowns_.end() ? 1 : schedule_.slowdowns[slowdown->second].share;
+    const Flops possible =
+        (attempt.end - attempt.start) * (platform_.hosts[attempt.host].speed * share);
+    if (attempt.outcome == Outcome::kDone &&
+        possible > job.work(attempt.task, attempt.host) * (1 + 1e-9)) {
+      last = {attempt.start, latest.map, Holdup::kMaps};
+    }
+  }
+  return last;
+}
+
+void ScheduleRecorder::attempt_ended(const Job& job, const Attempt& attempt) {
+  Latest& latest = latest_[job.id];
+  Bar bar{.eligible = attempt.is_backup ? attempt.start : job.arrival,
+          .start = attempt.start,
+          .end = attempt.end,
+          .job = job.id,
+          .task = attempt.task,
+          .number = attempt.number,
+          .cores = attempt.cores,
+          .outcome = attempt.outcome,
+          .is_backup = attempt.is_backup,
+          .is_rigid = job.is_rigid};
+  const Wait wait = last_wait(job, attempt, latest, bar);
+  bar.cause = wait.cause;
+  bar.holdup = wait.holdup;
+  schedule_.ranges.insert(schedule_.ranges.end(), attempt.slots.begin(), attempt.slots.end());
+  bar.ranges_end = static_cast<std::uint32_t>(schedule_.ranges.size());
+
+  const BarId id = schedule_.bars.add(bar);
+  schedule_.names.add(job.workflow->names[attempt.task]);
+  for (const IdRange<SlotId> slots : attempt.slots) {
+    for (const SlotId slot : slots) {
+      last_on_slot_[slot] = id;
+    }
+  }
+  BarId& of_task = latest.of_task[attempt.task];
+  if (of_task == kNoBar || schedule_.bars[of_task].outcome != Outcome::kDone) {
+    of_task = id;
+  }
+  if (attempt.outcome == Outcome::kDone && job.workflow->kind(attempt.task) == TaskKind::kMap) {
+    latest.map = id;
+  }
+}
+
+void ScheduleRecorder::host_changed(HostId host, Seconds time, Speed speed) {
+  if (const auto open = open_slowdowns_.extract(host)) {
+    schedule_.slowdowns[open.mapped()].end = time;
+  }
+  if (const double share = speed / platform_.hosts[host].speed; share < 1) {
+    open_slowdowns_.emplace(host, schedule_.slowdowns.size());
+    schedule_.slowdowns.push_back({host, time, kNever, share});
+  }
+}
+
+}  // namespace echelon

@@ -1,0 +1,111 @@
+#pragma once
+
+#include <functional>
+#include <limits>
+#include <map>
+#include <optional>
+
+#include "model/job_table.hpp"
+#include "model/platform.hpp"
+#include "model/trace.hpp"
+
+namespace echelon {
+
+/// An attempt, by the order of their ends.
+enum class BarId : std::uint32_t {};
+constexpr BarId kNoBar{std::numeric_limits<std::uint32_t>::max()};
+
+/// The last thing that an attempt waited for.
+enum class Holdup : std::uint8_t {
+  kArrival,  ///< Its job's.
+  kInput,
+  kCore,
+  kRetry,  ///< The failure of its task's previous attempt.
+  kQueue,  ///< An end elsewhere, upon which its queue moved.
+  kMaps,   ///< A reduce that had started, and stalled.
+};
+
+/// An attempt, as a Gantt chart needs it.
+struct Bar {
+  Seconds eligible;  ///< Since when its task had no unfinished parent and no running attempt.
+  Seconds start;
+  Seconds end;
+  JobId job{};
+  TaskId task{};
+  std::uint32_t number = 1;
+  std::uint32_t cores = 1;
+  std::uint32_t ranges_end = 0;  ///< In Schedule::ranges.
+  BarId cause = kNoBar;
+  Holdup holdup = Holdup::kArrival;
+  Outcome outcome = Outcome::kDone;
+  bool is_backup = false;
+  bool is_rigid = false;
+};
+
+/// A time in which a host was down, or slower than stated.
+struct Slowdown {
+  HostId host{};
+  Seconds start;
+  Seconds end = kNever;
+  double share = 0;  ///< Of its stated speed.
+};
+
+/// All that happened in a run.
+struct Schedule {
+  IdVector<BarId, Bar> bars;
+  Names<BarId> names;
+  SlotRanges ranges;
+  std::vector<Slowdown> slowdowns;
+  std::shared_ptr<const Workflow> workflow;  ///< That of every job but the rigid ones.
+  std::optional<Seconds> first_arrival;
+
+  std::span<const IdRange<SlotId>> slots(BarId bar) const;
+  /// The chain of causes that ends at the last finish, from its start on.
+  std::vector<BarId> critical_path() const;
+};
+
+/// Keeps a run's trace, and finds what held up each attempt.
+class ScheduleRecorder final : public TraceSink {
+ public:
+  /// When data that is sent at a time gets there.
+  using DataArrival = std::function<Seconds(HostId from, HostId to, Bytes size, Seconds sent)>;
+
+  /// Under a plan, inputs travel while the task's core is still busy. Otherwise they are fetched
+  /// once it has the core.
+  ScheduleRecorder(const Platform& platform, DataArrival data_arrival, bool is_planned);
+
+  void job_arrived(const Job& job) override;
+  void attempt_ended(const Job& job, const Attempt& attempt) override;
+  void job_ended(const Job& job) override { latest_.erase(job.id); }
+  void job_failed(const Job& job, TaskId /*task*/) override { latest_.erase(job.id); }
+  void host_changed(HostId host, Seconds time, Speed speed) override;
+
+  const Schedule& schedule() const { return schedule_; }
+
+ private:
+  struct Latest {
+    IdVector<TaskId, BarId> of_task;  ///< The attempt that is done, or else the last to end.
+    BarId map = kNoBar;
+  };
+  struct Wait {
+    Seconds until;
+    BarId cause = kNoBar;
+    Holdup holdup = Holdup::kArrival;
+  };
+
+  /// Also puts off `bar.eligible` until the parents' ends.
+  Wait last_input(const Job& job, const Attempt& attempt, const Latest& latest, Bar& bar) const;
+  Wait last_wait(const Job& job, const Attempt& attempt, const Latest& latest, Bar& bar) const;
+  BarId ended_at(Seconds time, NodeId preferred_cluster) const;
+  HostId host_of(BarId bar) const;
+
+  const Platform& platform_;
+  DataArrival data_arrival_;
+  bool is_planned_;
+  Schedule schedule_;
+  JobTable<Latest> latest_;
+  IdVector<SlotId, BarId> last_on_slot_;
+  std::map<HostId, std::size_t> open_slowdowns_;
+};
+
+}  // namespace echelon

@@ -1,0 +1,82 @@
+"""Opens the program's reports in headless Chromium."""
+
+import os
+import pathlib
+import shutil
+import subprocess
+import tempfile
+import unittest
+
+from selenium import webdriver
+from selenium.webdriver import ActionChains
+from selenium.webdriver.chrome.service import Service
+from selenium.webdriver.common.by import By
+from selenium.webdriver.support.wait import WebDriverWait
+
+ROOT = pathlib.Path(__file__).resolve().parents[2]
+PROGRAM = os.environ.get("ECHELON_PROGRAM", str(ROOT / "build" / "echelon"))
+PATIENCE = 60
+
+
+def start_chromium(downloads):
+    options = webdriver.ChromeOptions()
+    options.binary_location = shutil.which("chromium")
+    for flag in ("headless", "disable-gpu", "disable-quic", "no-first-run", "disable-sync",
+                 "disable-background-networking", "disable-component-update",
+                 "disable-dev-shm-usage", "disable-smooth-scrolling", "window-size=1280,1400"):
+        options.add_argument("--" + flag)
+    if os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    options.add_experimental_option("prefs", {"download.default_directory": str(downloads)})
+    options.set_capability("goog:loggingPrefs", {"browser": "ALL"})
+    return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
+
+
+class PageTest(unittest.TestCase):
+    """Fails a test whose page writes anything to the console."""
+
+    @classmethod
+    def setUpClass(cls):
+        folder = tempfile.TemporaryDirectory()
+        cls.addClassCleanup(folder.cleanup)
+        cls.folder = pathlib.Path(folder.name)
+        cls.driver = start_chromium(cls.folder)
+        cls.addClassCleanup(cls.driver.quit)
+
+    def tearDown(self):
+        self.assertEqual(self.driver.get_log("browser"), [])
+
+    def echelon(self, *words):
+        done = subprocess.run([PROGRAM, *map(str, words)], cwd=self.folder, capture_output=True,
+                              text=True, check=False)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        return done.stdout
+
+    def open(self, *words):
+        """Shows the report of a command, and returns what the command printed."""
+        printed = self.echelon(*words, "--html", "page.html")
+        self.driver.get((self.folder / "page.html").as_uri())
+        self.wait(lambda: self.all("body.drawn"))
+        return printed
+
+    def wait(self, condition):
+        return WebDriverWait(self.driver, PATIENCE, 0.02).until(lambda _: condition())
+
+    def one(self, selector):
+        return self.driver.find_element(By.CSS_SELECTOR, selector)
+
+    def all(self, selector):
+        return self.driver.find_elements(By.CSS_SELECTOR, selector)
+
+    def texts(self, selector):
+        return self.driver.execute_script(
+            "return [...document.querySelectorAll(arguments[0])]"
+            ".map((element) => element.textContent.replaceAll('\\u00a0', ' '))", selector)
+
+    def tooltip(self):
+        """Its rows, and its title under the empty key."""
+        self.assertTrue(self.one("#tooltip").is_displayed())
+        return dict(zip(["", *self.texts("#tooltip dt")], self.texts("#tooltip :is(strong, dd)")))
+
+    def actions(self):
+        return ActionChains(self.driver, duration=0)
