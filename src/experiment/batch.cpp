@@ -111,7 +111,7 @@ struct Batch {
   VariantFiles chrome_traces;
   std::optional<Page> page;
   std::optional<Breakdown> breakdown;
-  std::vector<std::string> schedules;  ///< For the page: each variant's first replication.
+  std::vector<VariantSchedule> schedules;  ///< For the page.
 };
 
 std::string simulate_packed(Batch& batch, const Laboratory& laboratory, std::size_t variant,
@@ -124,9 +124,9 @@ std::string simulate_packed(Batch& batch, const Laboratory& laboratory, std::siz
   }
   std::optional<ScheduleRecorder> recorder;
   if (is_first && batch.page) {
-    observers.add(recorder.emplace(testbed.platform(),
-                                   std::bind_front(&Testbed::earliest_arrival, &testbed),
-                                   batch.variants[variant].scheduler.plans != nullptr));
+    observers.add(recorder.emplace(
+        testbed.platform(), std::bind_front(&Testbed::earliest_arrival, &testbed),
+        Dispatch{batch.variants[variant].scheduler.plans != nullptr, batch.settings.rules.notice}));
   }
   Breakdown breakdown;
   Parcel parcel;
@@ -181,7 +181,8 @@ Comparison carry_out(Batch& batch) {
   for (std::size_t run = 0; run < batch.replications * batch.variants.size(); ++run) {
     comparison.modes[run % batch.variants.size()].runs.push_back(results.take<Metrics>());
     if (batch.page && run < batch.variants.size()) {
-      batch.schedules.push_back(std::move(results.take_texts().front()));
+      batch.schedules.push_back(
+          {batch.variants[run].mode.name, std::move(results.take_texts().front())});
     }
   }
   for (ModeResult& result : comparison.modes) {

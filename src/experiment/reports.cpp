@@ -24,7 +24,7 @@ Json variant_report(const Comparison& comparison, const ModeResult& variant) {
       json["figures"][std::string(figure.name)] = estimate_pair(value);
     }
   }
-  // The page names the baseline, so each variant is held against every other.
+  // The page chooses the baselines, so each variant is held against every other.
   for (const std::string name : {"makespan", "mean_turnaround"}) {
     for (const Metrics& run : variant.runs) {
       json["runs"][name].push_back(or_null(figure(name).read(run)));
@@ -63,12 +63,14 @@ Json estimate_pair(const std::optional<Estimate>& estimate) {
 }
 
 std::string runs_report(const Comparison& comparison, bool compares,
-                        const std::vector<std::string>& schedules, const std::string& command) {
+                        const std::vector<VariantSchedule>& schedules, const std::string& command) {
   Json body{{"scenario", scenario_json(comparison.scenario)}};
-  for (const ModeResult& variant : comparison.modes) {
-    body["variants"].push_back(variant_report(comparison, variant));
+  for (std::size_t variant = 0; variant < schedules.size(); ++variant) {
+    Json json = variant_report(comparison, comparison.modes[variant]);
+    json["mode"] = schedules[variant].mode;
+    json["schedule"] = schedules[variant].packed;
+    body["variants"].push_back(std::move(json));
   }
-  body["schedules"] = schedules;
   return report_document(compares ? "compare" : "run", std::move(body), command,
                          comparison.warnings);
 }

@@ -11,7 +11,7 @@ namespace {
 constexpr std::size_t kMostColouredKinds = 7;
 constexpr std::size_t kMostUnfoldedTasks = 32;
 constexpr std::size_t kMostFolds = 64;
-constexpr std::size_t kMostLayers = 16;
+constexpr std::size_t kMostUnjoinedLevels = 16;
 constexpr std::string_view kDigits = "0123456789";
 
 using TaskLevels = IdVector<TaskId, std::uint32_t>;
@@ -147,7 +147,9 @@ FoldedGraph::FoldedGraph(const Workflow& workflow) {
     choose_kinds(workflow, levels, stems, stem_name, *this);
   }
 
-  const std::size_t span = (depth + kMostLayers - 1) / kMostLayers;
+  // A deep graph gets as many runs of levels as there are colours.
+  const std::size_t span =
+      depth <= kMostUnjoinedLevels ? 1 : (depth + kMostColouredKinds) / (kMostColouredKinds + 1);
   const auto layer_of = [&](TaskId task) { return levels[task] / span; };
   const auto layer_name = [&](TaskId task) {
     const std::size_t first = (layer_of(task) * span) + 1;

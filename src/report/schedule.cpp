@@ -25,10 +25,10 @@ std::vector<BarId> Schedule::critical_path() const {
 }
 
 ScheduleRecorder::ScheduleRecorder(const Platform& platform, DataArrival data_arrival,
-                                   bool is_planned)
+                                   Dispatch dispatch)
     : platform_(platform),
       data_arrival_(std::move(data_arrival)),
-      is_planned_(is_planned),
+      dispatch_(dispatch),
       last_on_slot_(platform.slot_count(), kNoBar) {}
 
 void ScheduleRecorder::job_arrived(const Job& job) {
@@ -61,6 +61,16 @@ BarId ScheduleRecorder::ended_at(Seconds time, NodeId preferred_cluster) const {
   return found;
 }
 
+bool ScheduleRecorder::has_stalled(const Job& job, const Attempt& attempt) const {
+  const auto slowdown = open_slowdowns_.find(attempt.host);
+  const double share =
+      slowdown == open_slowdowns_.end() ? 1 : schedule_.slowdowns[slowdown->second].share;
+  const Flops possible =
+      (attempt.end - attempt.start) * (platform_.hosts[attempt.host].speed * share);
+  return attempt.outcome == Outcome::kDone &&
+         possible > job.work(attempt.task, attempt.host) * (1 + 1e-9);
+}
+
 ScheduleRecorder::Wait ScheduleRecorder::last_input(const Job& job, const Attempt& attempt,
                                                     const Latest& latest, Bar& bar) const {
   Wait last{job.arrival};
@@ -68,14 +78,15 @@ ScheduleRecorder::Wait ScheduleRecorder::last_input(const Job& job, const Attemp
     const BarId source = latest.of_task[parent.task];
     const Seconds sent = schedule_.bars[source].end;
     bar.eligible = std::max(bar.eligible, sent);
-    const Seconds there =
-        is_planned_ ? data_arrival_(host_of(source), attempt.host, parent.bytes, sent) : sent;
+    const Seconds there = dispatch_.is_planned
+                              ? data_arrival_(host_of(source), attempt.host, parent.bytes, sent)
+                              : sent;
     if (there >= last.until) {
       last = {there, source, Holdup::kInput};
     }
   }
   // Transfers that contend take longer than they would alone.
-  if (is_planned_ && last.cause != kNoBar && !attempt.is_backup) {
+  if (dispatch_.is_planned && last.cause != kNoBar && !attempt.is_backup) {
     last.until = attempt.ready;
   }
   return last;
@@ -92,11 +103,14 @@ ScheduleRecorder::Wait ScheduleRecorder::last_wait(const Job& job, const Attempt
     if (holdup != Holdup::kCore && holdup != Holdup::kQueue) {
       bar.eligible = std::max(bar.eligible, end);
     }
-    if (end > last.until) {
-      last = {end, cause, holdup};
+    const Seconds until =
+        holdup == Holdup::kRetry ? std::min(end + dispatch_.notice, attempt.start) : end;
+    if (until > last.until) {
+      last = {until, cause, holdup};
     }
   };
-  const bool is_reduce = job.workflow->kind(attempt.task) == TaskKind::kReduce;
+  const TaskKind kind = job.workflow->kind(attempt.task);
+  const bool is_reduce = kind == TaskKind::kReduce;
   consider(is_reduce ? latest.map : kNoBar, Holdup::kInput);
   consider(latest.of_task[attempt.task], Holdup::kRetry);
   for (const IdRange<SlotId> slots : attempt.slots) {
@@ -104,19 +118,16 @@ ScheduleRecorder::Wait ScheduleRecorder::last_wait(const Job& job, const Attempt
       consider(last_on_slot_[slot], Holdup::kCore);
     }
   }
+  // A host may limit its maps and its reduces, so the end of one frees a place on another core.
+  if (const auto alike = last_of_kind_.find({attempt.host, kind}); alike != last_of_kind_.end()) {
+    consider(alike->second, Holdup::kQueue);
+  }
   if (job.is_rigid && last.until < attempt.start) {
     consider(ended_at(attempt.start, platform_.hosts[attempt.host].cluster), Holdup::kQueue);
   }
-  if (is_reduce && latest.map != kNoBar && schedule_.bars[latest.map].end > attempt.start) {
-    const auto slowdown = open_slowdowns_.find(attempt.host);
-    const double share =
-        slowdown == open_slowdowns_.end() ? 1 : schedule_.slowdowns[slowdown->second].share;
-    const Flops possible =
-        (attempt.end - attempt.start) * (platform_.hosts[attempt.host].speed * share);
-    if (attempt.outcome == Outcome::kDone &&
-        possible > job.work(attempt.task, attempt.host) * (1 + 1e-9)) {
-      last = {attempt.start, latest.map, Holdup::kMaps};
-    }
+  if (is_reduce && latest.map != kNoBar && schedule_.bars[latest.map].end > attempt.start &&
+      has_stalled(job, attempt)) {
+    last = {attempt.start, latest.map, Holdup::kMaps};
   }
   return last;
 }
@@ -150,7 +161,11 @@ void ScheduleRecorder::attempt_ended(const Job& job, const Attempt& attempt) {
   if (of_task == kNoBar || schedule_.bars[of_task].outcome != Outcome::kDone) {
     of_task = id;
   }
-  if (attempt.outcome == Outcome::kDone && job.workflow->kind(attempt.task) == TaskKind::kMap) {
+  const TaskKind kind = job.workflow->kind(attempt.task);
+  if (kind != TaskKind::kOrdinary && !dispatch_.is_planned) {
+    last_of_kind_[{attempt.host, kind}] = id;
+  }
+  if (attempt.outcome == Outcome::kDone && kind == TaskKind::kMap) {
     latest.map = id;
   }
 }

@@ -64,15 +64,21 @@ struct Schedule {
   std::vector<BarId> critical_path() const;
 };
 
+/// What the trace does not say of how a run's tasks come to start.
+struct Dispatch {
+  /// Under a plan, inputs travel while the task's core is still busy. Otherwise they are fetched
+  /// once it has the core.
+  bool is_planned = false;
+  Seconds notice;  ///< From a failure until its host is missed.
+};
+
 /// Keeps a run's trace, and finds what held up each attempt.
 class ScheduleRecorder final : public TraceSink {
  public:
   /// When data that is sent at a time gets there.
   using DataArrival = std::function<Seconds(HostId from, HostId to, Bytes size, Seconds sent)>;
 
-  /// Under a plan, inputs travel while the task's core is still busy. Otherwise they are fetched
-  /// once it has the core.
-  ScheduleRecorder(const Platform& platform, DataArrival data_arrival, bool is_planned);
+  ScheduleRecorder(const Platform& platform, DataArrival data_arrival, Dispatch dispatch);
 
   void job_arrived(const Job& job) override;
   void attempt_ended(const Job& job, const Attempt& attempt) override;
@@ -96,15 +102,17 @@ class ScheduleRecorder final : public TraceSink {
   /// Also puts off `bar.eligible` until the parents' ends.
   Wait last_input(const Job& job, const Attempt& attempt, const Latest& latest, Bar& bar) const;
   Wait last_wait(const Job& job, const Attempt& attempt, const Latest& latest, Bar& bar) const;
+  bool has_stalled(const Job& job, const Attempt& attempt) const;
   BarId ended_at(Seconds time, NodeId preferred_cluster) const;
   HostId host_of(BarId bar) const;
 
   const Platform& platform_;
   DataArrival data_arrival_;
-  bool is_planned_;
+  Dispatch dispatch_;
   Schedule schedule_;
   JobTable<Latest> latest_;
   IdVector<SlotId, BarId> last_on_slot_;
+  std::map<std::pair<HostId, TaskKind>, BarId> last_of_kind_;  ///< Of maps and reduces.
   std::map<HostId, std::size_t> open_slowdowns_;
 };
 

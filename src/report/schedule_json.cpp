@@ -22,6 +22,7 @@ constexpr std::size_t kMostSpecialBars = 20'000;
 constexpr std::size_t kMostSlowdowns = 40'000;
 constexpr std::size_t kMostSteps = 8192;
 
+constexpr std::size_t kMostBarsWithExactWaits = 500;
 constexpr std::size_t kMostIdleHostsNamed = 2048;
 constexpr std::size_t kHoldups = index(Holdup::kMaps) + 1;
 
@@ -206,8 +207,10 @@ class ScheduleWriter {
       return end - std::exchange(last_end, end);
     });
     column("length", [&](BarId, const Bar& bar) { return ticks(bar.end) - ticks(bar.start); });
-    column("wait", [](BarId, const Bar& bar) {
-      return fmt::format("{:.3g}", (bar.start - bar.eligible).value());
+    // Of a small run, the page draws the queue from these.
+    const int digits = kept.size() <= kMostBarsWithExactWaits ? 9 : 3;
+    column("wait", [&](BarId, const Bar& bar) {
+      return fmt::format("{:.{}g}", (bar.start - bar.eligible).value(), digits);
     });
     column("rangeCount", [&](BarId id, const Bar&) { return schedule_.slots(id).size(); });
     column("ranges", [&](BarId id, const Bar&) {

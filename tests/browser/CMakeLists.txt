@@ -2,7 +2,9 @@
 find_program(ECHELON_BROWSER_PYTHON python3 HINTS /usr/bin REQUIRED
              DOC "A Python with Selenium, for the tests of reports")
 
-add_test(NAME Browser.Reports COMMAND ${ECHELON_BROWSER_PYTHON} -B -m unittest -v reports_test
-         WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
-set_tests_properties(Browser.Reports PROPERTIES TIMEOUT 600 ENVIRONMENT
-                                                ECHELON_PROGRAM=$<TARGET_FILE:echelon>)
+foreach(suite IN ITEMS outputs reports)
+  add_test(NAME Reports.${suite} COMMAND ${ECHELON_BROWSER_PYTHON} -B -m unittest -v ${suite}_test
+           WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
+  set_tests_properties(Reports.${suite} PROPERTIES TIMEOUT 600 ENVIRONMENT
+                                                   ECHELON_PROGRAM=$<TARGET_FILE:echelon>)
+endforeach()

@@ -1,11 +1,7 @@
 """Opens the program's reports in headless Chromium."""
 
 import os
-import pathlib
 import shutil
-import subprocess
-import tempfile
-import unittest
 
 from selenium import webdriver
 from selenium.webdriver import ActionChains
@@ -13,9 +9,9 @@ from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
 from selenium.webdriver.support.wait import WebDriverWait
 
-ROOT = pathlib.Path(__file__).resolve().parents[2]
-PROGRAM = os.environ.get("ECHELON_PROGRAM", str(ROOT / "build" / "echelon"))
-PATIENCE = 60
+from program import ProgramTest
+
+PATIENCE = 20
 
 
 def start_chromium(downloads):
@@ -32,25 +28,17 @@ def start_chromium(downloads):
     return webdriver.Chrome(service=Service(shutil.which("chromedriver")), options=options)
 
 
-class PageTest(unittest.TestCase):
+class PageTest(ProgramTest):
     """Fails a test whose page writes anything to the console."""
 
     @classmethod
     def setUpClass(cls):
-        folder = tempfile.TemporaryDirectory()
-        cls.addClassCleanup(folder.cleanup)
-        cls.folder = pathlib.Path(folder.name)
+        super().setUpClass()
         cls.driver = start_chromium(cls.folder)
         cls.addClassCleanup(cls.driver.quit)
 
     def tearDown(self):
         self.assertEqual(self.driver.get_log("browser"), [])
-
-    def echelon(self, *words):
-        done = subprocess.run([PROGRAM, *map(str, words)], cwd=self.folder, capture_output=True,
-                              text=True, check=False)
-        self.assertEqual(done.returncode, 0, done.stderr)
-        return done.stdout
 
     def open(self, *words):
         """Shows the report of a command, and returns what the command printed."""
@@ -60,7 +48,10 @@ class PageTest(unittest.TestCase):
         return printed
 
     def wait(self, condition):
-        return WebDriverWait(self.driver, PATIENCE, 0.02).until(lambda _: condition())
+        def is_over(driver):
+            self.assertEqual(driver.get_log("browser"), [])
+            return condition()
+        WebDriverWait(self.driver, PATIENCE, 0.02).until(is_over)
 
     def one(self, selector):
         return self.driver.find_element(By.CSS_SELECTOR, selector)

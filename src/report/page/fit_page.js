@@ -107,7 +107,8 @@ function addFitPage(main, body, addHeader) {
       ];
     });
   const caveat = result.held_back
-    ? 'The last jobs are held against a model of the others. No p-value holds for jobs that a model was fitted to, or for gaps.'
+    ? 'The last jobs are held against a model of the others. ' +
+      'No p-value holds for jobs that a model was fitted to, or for gaps.'
     : 'The log is too short to hold jobs back, and no p-value holds without that.';
   addTable(
     addSection(main, 'Distances', caveat),

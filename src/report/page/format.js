@@ -117,11 +117,11 @@ function withUnit(label, unit) {
 }
 
 /** @param {string} figure @param {Estimate | undefined} estimate */
-function figureText(figure, estimate) {
+function figureText(figure, estimate, unit = unitOf(figure, estimate ? estimate[0] : 0)) {
   if (!estimate) {
     return '–';
   }
-  const unit = unitOf(figure, estimate[0]);
+
   const interval = estimate[1] ? `\u00a0±\u00a0${numberText(estimate[1] / unit.size, 2)}` : '';
   const suffix = unit.name && unit.name !== '%' ? `\u00a0${unit.name}` : unit.name;
   return numberText(estimate[0] / unit.size) + interval + suffix;
@@ -154,8 +154,9 @@ function figureCells(figure, estimates) {
   const unit = unitOf(figure, 1);
   const means = estimates.map((estimate) => (estimate ? estimate[0] / unit.size : 0));
   const least = d3.min(means.filter((mean) => mean > 0)) || 1;
+  const most = d3.max(means) || 0;
   const isWhole = estimates.every((estimate, i) => Number.isInteger(means[i]) && !(estimate && estimate[1]));
-  const format = d3.format(`,.${isWhole ? 0 : clamp(2 - Math.floor(Math.log10(least)), 1, 6)}f`);
+  const format = d3.format(`,.${isWhole ? 0 : clamp(2 - Math.floor(Math.log10(least)), 1, most < 100 ? 6 : 1)}f`);
   /** @param {Estimate} estimate */
   const cell = ([mean, interval]) => format(mean / unit.size) + (interval ? ` ± ${format(interval / unit.size)}` : '');
   return [withUnit(labelOf(figure), unit), ...estimates.map((each) => (each ? cell(each) : '–'))];

@@ -7,6 +7,7 @@ class Gantt {
     this.all = schedules;
     this.shown = schedules;
     this.lanes = new Lanes(schedules);
+    this.colours = kindColours(schedules[0].data);
     this.time = this.wholeTime();
     this.cores = new Stretch(0, this.lanes.length, 2);
     /** @type {'auto' | 'tasks' | 'bands'} */
@@ -35,7 +36,9 @@ class Gantt {
   wholeTime() {
     const start = this.all[0].data.start;
     const length = (d3.max(this.shown, (schedule) => schedule.data.end) || 0) - start || 1;
-    return new Stretch(start, start + length, length * 1e-7);
+    // Without its bars, a schedule has nothing finer than its steps to show.
+    const steps = this.shown.map((schedule) => (schedule.isComplete ? 0 : 16 * schedule.data.step));
+    return new Stretch(start, start + length, Math.max(length * 1e-7, ...steps));
   }
 
   /** @param {Schedule[]} schedules */
@@ -96,7 +99,7 @@ class Gantt {
 
   panelHeight() {
     const count = this.shown.length;
-    const room = Math.max(count === 1 ? 480 : clamp(720 / count, 110, 260), 14 * this.lanes.bands.length);
+    const room = Math.max(count === 1 ? 480 : clamp(800 / count, 120, 280), 14 * this.lanes.bands.length);
     return Math.round(clamp(this.lanes.length * (count > 3 ? 20 : 30), 40, room));
   }
 
@@ -107,8 +110,14 @@ class Gantt {
     const hostNames = hosts.filter((_, i) => i % Math.ceil(hosts.length / 50) === 0 || i === hosts.length - 1);
     const namesHosts = showsBars && hostHeight >= 11 && this.cores.length < 5000;
     const hostRoom = namesHosts ? Math.min(widestText(hostNames.map((host) => host[2])) * 0.87 + 6, width * 0.14) : 0;
-    const bandRoom = Math.min(widestText(this.lanes.bands.map((band) => band.name)), width * 0.16);
-    return { bandRoom, hostRoom, left: Math.ceil(Math.max(32 + bandRoom + hostRoom, 76)) };
+    const bandRoom = Math.min(
+      widestText(this.lanes.bands.flatMap((band) => [band.name, showsBars ? '' : numberText(band.size)])),
+      width * 0.16,
+    );
+    // The queue's chart has the same margin, for its numbers.
+    const longestQueue = d3.max(this.all, ({ data }) => d3.max(data.waiting) || 0) || 0;
+    const numberRoom = textWidth(numberText(Math.max(100, Math.ceil(2 * longestQueue))));
+    return { bandRoom, hostRoom, left: Math.ceil(32 + Math.max(bandRoom + hostRoom, numberRoom)) };
   }
 
   /**
@@ -132,7 +141,7 @@ class Gantt {
     /** @param {string} name @param {Attributes} style @returns {LegendEntry} */
     const sign = (name, style) => ({ name, draw: (sample) => addSvg(sample, 'path', style) });
     const kinds = data.kinds.flatMap((name, kind) =>
-      data.bands.some((band) => band.busy[kind].length > 0) ? [swatch(name, { fill: kindColour(data, kind) })] : [],
+      data.bands.some((band) => band.busy[kind].length > 0) ? [swatch(name, { fill: this.colours[kind] })] : [],
     );
     const areBarsTall = showsBars && this.panelHeight() / this.cores.length >= 8;
     /** @type {[boolean, LegendEntry][]} */
@@ -166,7 +175,7 @@ class Gantt {
     this.margin = this.marginFor(width, visible !== null);
     const [left, right] = [this.margin.left, width - 18];
     const { axis } = this.timeAxis();
-    const ticks = ticksOf(scaleFor(axis, [], [left, right]), 100);
+    const ticks = ticksOf(scaleFor(axis, [], [left, right]), 90);
     definePatterns(svg);
     const top = drawLegend(svg, this.legendEntries(visible !== null), left, width) + 4;
     let y = top;
@@ -192,7 +201,11 @@ class Gantt {
     });
     const whole = { left, right, top, bottom: y };
     drawBottomAxis(svg, whole, ticks, axis.label);
-    drawSideLabel(svg, whole, visible ? 'Cores, by cluster' : 'Busy cores, by cluster');
+    drawSideLabel(
+      svg,
+      whole,
+      visible ? `${this.lanes.shown ? 'Used cores' : 'Cores'}, by cluster` : 'Busy cores, by cluster',
+    );
     this.status.textContent = this.statusText(visible !== null);
     return y + 46;
   }
@@ -202,12 +215,12 @@ class Gantt {
     const { cores, attempts } = this.all[0].data;
     const sentences = [];
     if (!showsBars) {
-      sentences.push('Each band fills as its cores get busy. Marks along its top edge show what ran in it.');
+      sentences.push('A band fills as its cores get busy. A mark at its top edge is of a task within it.');
     }
     if (!this.shown.every((schedule) => schedule.isComplete)) {
       sentences.push(
-        `Of ${counted(attempts, 'attempt')}, the page keeps only the critical path, failures and backups, or some of them` +
-          ' where there are thousands. --chrome-trace writes every one.',
+        `Of ${counted(attempts, 'attempt')}, the page keeps only the critical path, failures and backups,` +
+          ' or some of them where there are thousands. --chrome-trace writes every one.',
       );
     } else if (!showsBars && this.detail !== 'bands') {
       sentences.push('Zoom in to see single tasks.');

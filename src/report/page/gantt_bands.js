@@ -28,7 +28,7 @@ function drawBand(panel, parent, row) {
   band.busy.forEach((series, kind) => {
     if (series.length > 0) {
       const roof = spans.map((span, i) => floor[i] + span.mean(series));
-      fill(floor, roof, { fill: kindColour(data, kind) });
+      fill(floor, roof, { fill: panel.gantt.colours[kind] });
       floor = roof;
     }
   });

@@ -2,8 +2,8 @@
 'use strict';
 
 const GANTT_HELP =
-  'Wheel or + and − zoom the time; with Shift, or [ and ], the cores. Drag or use the arrow keys to pan, and 0 to' +
-  ' reset. N and P step along the critical path, or through what a search found.';
+  'Zoom with the wheel or + and −; with Shift, or [ and ], zoom the cores. Pan by dragging or with the arrow keys. ' +
+  '0 resets. N and P step along the critical path, or through what a search found.';
 
 class GanttControls {
   /** @param {Gantt} gantt */
@@ -28,6 +28,7 @@ class GanttControls {
     this.search.addEventListener('keydown', (event) => event.key === 'Enter' && this.tour(event.shiftKey ? -1 : 1));
     this.addViewChoices(toolbar);
 
+    addHtml(element, 'p', { class: 'note help' }, GANTT_HELP);
     svg.setAttribute('role', 'application');
     svg.setAttribute('aria-description', GANTT_HELP);
     svg.addEventListener('wheel', (event) => this.onWheel(event), { passive: false });
@@ -80,7 +81,8 @@ class GanttControls {
     const { gantt } = this;
     gantt.found = new Map(text ? gantt.all.map((schedule) => [schedule, schedule.search(text)]) : []);
     this.stop = -1;
-    this.matches.textContent = text ? `${numberText(this.stops().length)} found` : '';
+    const among = gantt.all.every((schedule) => schedule.isComplete) ? '' : ' among those kept';
+    this.matches.textContent = text ? `${numberText(this.stops().length)} found${among}` : '';
     gantt.render();
   }
 

@@ -75,11 +75,11 @@ class GanttPanel {
 
   /** @param {number} bar */
   colourOf(bar) {
-    const { bars, data } = this.schedule;
+    const { bars } = this.schedule;
     if (bars.outcome[bar] === FAILED || bars.isBackup[bar]) {
       return bars.outcome[bar] === FAILED ? FAILED_STYLE.fill : BACKUP_STYLE.fill;
     }
-    return this.gantt.coloursJobs ? KIND_COLOURS[(bars.job[bar] - 1) % 7] : kindColour(data, bars.kind[bar]);
+    return this.gantt.coloursJobs ? KIND_COLOURS[(bars.job[bar] - 1) % 7] : this.gantt.colours[bars.kind[bar]];
   }
 
   /** @param {Element} parent @param {Ticks} ticks */
@@ -139,8 +139,11 @@ class GanttPanel {
       if (!box || box.bottom - box.top < 12 || box.right - box.left < 16) {
         continue;
       }
-      const size = Math.min(FONT_SIZE, Math.floor(box.bottom - box.top - 2));
-      const text = fitText(name[bar], box.right - box.left - 6, size);
+      const room = box.right - box.left - 5;
+      const size = Math.floor(
+        clamp((FONT_SIZE * room) / textWidth(name[bar]), 10, Math.min(FONT_SIZE, box.bottom - box.top - 2)),
+      );
+      const text = fitText(name[bar], room, size);
       if ((text === name[bar] || text.length > 5) && ++named < 600) {
         const isDark = outcome[bar] === FAILED || (isBackup[bar] && outcome[bar] !== KILLED);
         const style = { 'font-size': size, 'text-anchor': 'middle', fill: isDark ? 'white' : INK };
@@ -236,7 +239,16 @@ class GanttPanel {
       const middle = (top + bottom) / 2;
       if (top < bottom && middle >= taken + 12) {
         const right = box.left - hostRoom - 7;
-        addText(parent, right - 2, middle, fitText(band.name, bandRoom), { 'text-anchor': 'end' });
+        // A band that is all in view gets its scale.
+        const hasScale = !this.visible && bottom - top >= Math.max(32, band.size * this.laneHeight - 0.5);
+        addText(parent, right - 2, middle - (hasScale ? 7 : 0), fitText(band.name, bandRoom), { 'text-anchor': 'end' });
+        if (hasScale) {
+          addText(parent, right - 2, middle + 8, numberText(band.size), {
+            'text-anchor': 'end',
+            'font-size': 11,
+            fill: MUTED,
+          });
+        }
         addSvg(parent, 'path', { d: `M${right + 3} ${hundredths(top)}V${hundredths(bottom)}`, stroke: MUTED });
         taken = middle;
       }

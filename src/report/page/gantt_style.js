@@ -2,7 +2,8 @@
 'use strict';
 
 // Paul Tol's light scheme, which is safe for colour-blind readers and leaves dark marks visible.
-const KIND_COLOURS = ['#77aadd', '#eedd88', '#44bb99', '#ee8866', '#99ddff', '#ffaabb', '#bbcc33', '#c4c4c4'];
+const KIND_COLOURS = ['#77aadd', '#ee8866', '#44bb99', '#eedd88', '#ffaabb', '#bbcc33', '#99ddff', '#c4c4c4'];
+const SIZE_COLOURS = ['#ee8866', '#77aadd', '#44bb99'];
 // For rigid jobs beside a workflow, whose kinds have taken those.
 const RIGID_COLOURS = ['#cfc6b8', '#ab9f8c', '#877a66'];
 const FAILED_STYLE = { fill: '#a50f26' };
@@ -15,10 +16,19 @@ const CROSS = 'm-3.5 -3.5l7 7m0 -7l-7 7';
 const WEDGE = 'm0 -4.5l4.5 8h-9z';
 const MOST_MARKS = 400;
 
-/** @param {ScheduleData} data @param {number} kind */
-function kindColour(data, kind) {
-  const isBeside = data.workflowKinds > 0 && kind >= data.workflowKinds;
-  return isBeside ? RIGID_COLOURS[kind - data.workflowKinds] : KIND_COLOURS[kind];
+/**
+ * A colour for each kind. Those with the most work get the strongest.
+ * @param {ScheduleData} data
+ */
+function kindColours({ kinds, workflowKinds, bands }) {
+  const work = kinds.map((_, kind) => d3.sum(bands, (band) => d3.sum(band.busy[kind])));
+  const order = d3.range(Math.min(workflowKinds, KIND_COLOURS.length - 1)).sort((a, b) => work[b] - work[a]);
+  return kinds.map((_, kind) => {
+    if (kind >= workflowKinds) {
+      return (workflowKinds > 0 ? RIGID_COLOURS : SIZE_COLOURS)[kind - workflowKinds];
+    }
+    return KIND_COLOURS[kind < order.length ? order.indexOf(kind) : kind];
+  });
 }
 
 /** @param {Element} svg */

@@ -1,7 +1,7 @@
 // Curves and points with intervals, and bars that rank.
 'use strict';
 
-/** @typedef {{x: number, y: number, interval?: number | null, tip: () => Tip, note?: string}} PlotPoint */
+/** @typedef {{x: number, y: number, interval?: number | null, tip: () => Tip, isRinged?: boolean}} PlotPoint */
 
 /**
  * @typedef {object} Series
@@ -18,6 +18,7 @@
  * @property {string} label
  * @property {number[]} [domain]
  * @property {boolean} [isLog]
+ * @property {boolean} [isWhole] It counts things, so its ticks avoid fractions.
  * @property {Ticks} [ticks] By value, in place of round ones.
  */
 
@@ -27,6 +28,7 @@
  * @property {Axis} y
  * @property {Series[]} series
  * @property {{y: number, label: string}[]} [rules]
+ * @property {string} [ring] What a ringed point is.
  * @property {number} [height]
  * @property {number} [left] To line up with another chart.
  */
@@ -34,6 +36,8 @@
 // Okabe and Ito's colours, which readers with any common colour blindness can tell apart. Dashes
 // and symbols do the same in grey print.
 const LINE_COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#333333'];
+const RULE_STYLE = { stroke: INK, 'stroke-dasharray': '5 4' };
+const RING_STYLE = { r: 8.5, fill: 'none', stroke: INK, 'stroke-width': 1.8 };
 const DASHES = ['none', '7 3', '2 2.5', '10 3 2 3', '4 4'];
 
 /** @param {number} style */
@@ -95,17 +99,23 @@ function axisTicks(axis, scale, spacing) {
   if (axis.ticks) {
     return axis.ticks.map(([value, text]) => [scale(value), text]);
   }
+  if (axis.isWhole && scale.domain()[1] >= 1) {
+    return scale
+      .ticks(3)
+      .filter(Number.isInteger)
+      .map((value) => [scale(value), numberText(value)]);
+  }
   if (!axis.isLog) {
     return ticksOf(scale, spacing);
   }
   const [least, most] = scale.domain();
   const leads = most / least > 300 ? /^1e/ : /^[125]e/;
-  const values = scale.ticks(20).filter((value) => leads.test(value.toExponential(0)));
+  const values = scale.ticks(20).filter((value) => most / least < 6 || leads.test(value.toExponential(0)));
   return values.map((value) => [scale(value), numberText(value)]);
 }
 
-/** @param {Element} parent @param {Series} series @param {d3.Scale} x @param {d3.Scale} y */
-function drawSeries(parent, series, x, y) {
+/** @param {Element} parent @param {Series} series @param {d3.Scale} x @param {d3.Scale} y @param {boolean} isAlone */
+function drawSeries(parent, series, x, y, isAlone) {
   const { points } = series;
   const colour = lineColour(series.style);
   const curve = series.line === 'steps' ? d3.curveStepAfter : d3.curveLinear;
@@ -117,7 +127,7 @@ function drawSeries(parent, series, x, y) {
   const high = (point) => height(point.y + (point.interval || 0));
   const group = addSvg(parent, 'g', { class: 'series' });
   const uncertain = points.filter((point) => point.interval);
-  if (series.isFilled || (series.line === 'straight' && uncertain.length > 0)) {
+  if (series.isFilled || (isAlone && series.line === 'straight' && uncertain.length > 0)) {
     /** @type {d3.Area<PlotPoint>} */
     const area = d3.area();
     area.curve(curve).x((point) => hundredths(x(point.x)));
@@ -137,17 +147,6 @@ function drawSeries(parent, series, x, y) {
   }
 }
 
-/** @param {Element} parent @param {Box} box @param {string} note @param {number} x @param {number} y */
-function drawPointNote(parent, box, note, x, y) {
-  addSvg(parent, 'circle', { cx: x, cy: y, r: 9, fill: 'none', stroke: INK, 'stroke-width': 1.8 });
-  const text = fitText(note, (box.right - box.left) * 0.8);
-  const width = textWidth(text) * 1.1;
-  const left = clamp(x + 8, box.left + 4, box.right - width);
-  const middle = y - 21 > box.top ? y - 21 : y + 21;
-  addSvg(parent, 'path', { d: rectPath(left - 2, middle - 8, width, 16), fill: 'white', opacity: 0.85 });
-  addText(parent, left, middle, text, { 'font-weight': 'bold' });
-}
-
 /**
  * Returns its height.
  * @param {Chart} chart @param {number} width @param {Plot} plot
@@ -164,8 +163,14 @@ function drawPlot(chart, width, plot) {
     y.nice(Math.floor(height / 42));
   }
   const left = plot.left || 34 + widestText(axisTicks(plot.y, y, 42).map(([, text]) => text));
-  const named = plot.series.filter((series) => series.name);
-  const top = 10 + drawLegend(svg, named.map(seriesEntry), left, width);
+  const entries = plot.series.filter((series) => series.name).map(seriesEntry);
+  for (const { label } of rules) {
+    entries.push({ name: label, draw: (sample) => addSvg(sample, 'path', { d: 'M-11 0H11', ...RULE_STYLE }) });
+  }
+  if (plot.ring && points.some((point) => point.isRinged)) {
+    entries.push({ name: plot.ring, draw: (sample) => addSvg(sample, 'circle', RING_STYLE) });
+  }
+  const top = 10 + drawLegend(svg, entries, left, width);
   const box = { left, right: width - 18, top, bottom: top + height };
   y.range([box.bottom, box.top]);
   const inset = plot.x.domain ? 0 : 16;
@@ -183,14 +188,13 @@ function drawPlot(chart, width, plot) {
   drawSideLabel(svg, box, plot.y.label);
   for (const rule of rules) {
     const d = `M${box.left} ${hundredths(y(rule.y))}H${box.right}`;
-    addSvg(svg, 'path', { class: 'rule', d, stroke: INK, 'stroke-dasharray': '5 4' });
-    addText(svg, box.right, y(rule.y) + (y(rule.y) < box.top + 12 ? 11 : -10), rule.label, { 'text-anchor': 'end' });
+    addSvg(svg, 'path', { class: 'rule', d, ...RULE_STYLE });
   }
-  plot.series.forEach((series) => drawSeries(svg, series, x, y));
+  plot.series.forEach((series) => drawSeries(svg, series, x, y, plot.series.length === 1));
   for (const point of points) {
     chart.targets.push({ x: x(point.x), y: y(point.y), tip: point.tip });
-    if (point.note) {
-      drawPointNote(svg, box, point.note, x(point.x), y(point.y));
+    if (point.isRinged) {
+      addSvg(svg, 'circle', { class: 'ring', cx: x(point.x), cy: y(point.y), ...RING_STYLE });
     }
   }
   return box.bottom + 46;
@@ -202,7 +206,7 @@ function drawPlot(chart, width, plot) {
  * @property {number} style
  * @property {Estimate} estimate
  * @property {number[]} runs
- * @property {string} note
+ 
  * @property {Tip} tip
  */
 
@@ -217,9 +221,11 @@ function drawRanking(chart, width, figure, rows, bound) {
   const reach = (row) => Math.max(row.estimate[0] + (row.estimate[1] || 0), d3.max(row.runs) || 0);
   const most = d3.max(rows, reach) || 1;
   const unit = unitOf(figure, most);
+  /** @param {RankingRow} row */
+  const noteOf = (row) => figureText(figure, [row.estimate[0], null], unit);
   const pitch = rows.length > 6 ? 25 : 32;
   const left = 10 + Math.min(widestText(rows.map((row) => row.name)), width * 0.3);
-  const right = width - 12 - Math.min(widestText(rows.map((row) => row.note)), width * 0.35);
+  const right = width - 12 - Math.min(widestText(rows.map(noteOf)), width * 0.35);
   const top = bound ? 22 : 4;
   const box = { left, right, top, bottom: top + pitch * rows.length };
   const scale = d3
@@ -240,11 +246,11 @@ function drawRanking(chart, width, figure, rows, bound) {
       const whisker = `M${x(mean - interval)} ${y - 5}v10m0 -5H${x(mean + interval)}m0 -5v10`;
       addSvg(svg, 'path', { class: 'intervals', d: whisker, fill: 'none', stroke: INK, 'stroke-width': 1.5 });
     }
-    addText(svg, x(reach(row)) + 8, y, row.note);
+    addText(svg, x(reach(row)) + 8, y, noteOf(row));
     chart.targets.push({ x: x(mean), y, tip: () => row.tip });
   });
   if (bound) {
-    addSvg(svg, 'path', { d: `M${x(bound)} ${top - 4}V${box.bottom}`, stroke: INK, 'stroke-dasharray': '4 3' });
+    addSvg(svg, 'path', { d: `M${x(bound)} ${top - 4}V${box.bottom}`, ...RULE_STYLE });
     addText(svg, x(bound), 9, 'lower bound', { 'text-anchor': 'middle', fill: MUTED });
   }
   drawBottomAxis(svg, box, ticksOf(scale, 90), withUnit(labelOf(figure), unit));

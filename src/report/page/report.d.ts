@@ -15,12 +15,13 @@ type PageData = { version: string; command: string; warnings: string[] } & (
 interface RunsBody {
   scenario: Scenario;
   variants: Variant[];
-  /** Each variant's ScheduleData, deflated and in base64. */
-  schedules: string[];
 }
 
 interface Variant {
   name: string;
+  mode: string;
+  /** The first replication's ScheduleData, deflated and in base64. */
+  schedule: string;
   figures: Figures;
   /** For makespan and mean_turnaround: the value in each replication. */
   runs: Record<string, number[]>;

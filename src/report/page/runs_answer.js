@@ -40,7 +40,8 @@ function runAnswer({ scenario }, figures, cores) {
   if (jobs === 0) {
     return `No job was completed and measured${losses}.`;
   }
-  return `Over ${counted(jobs, 'job')}, the mean wait is ${text('mean_wait')} and 95% wait at most ${text('p95_wait')}, with ${busy}${losses}.`;
+  const waits = `the mean wait is ${text('mean_wait')} and 95% wait at most ${text('p95_wait')}`;
+  return `Over ${counted(jobs, 'job')}, ${waits}, with ${busy}${losses}.`;
 }
 
 /** @param {RunsBody} body */
@@ -75,8 +76,8 @@ function runsSubject({ scenario, variants }, compares) {
   const replications = compares ? Number(scenario.replications) : 1;
   const details = [
     `${work} on ${scenario.platform}`,
-    compares && variesModes(scenario, variants) ? '' : `mode ${scenario.mode}`,
-    scenario.scheduler && (!compares || variesModes(scenario, variants)) ? `scheduler ${scenario.scheduler}` : '',
+    compares && variesModes(variants) ? '' : `mode ${variants[0].mode}`,
+    scenario.scheduler && (!compares || variesModes(variants)) ? `scheduler ${scenario.scheduler}` : '',
     scenario.speculation === 'none' ? '' : `speculation ${scenario.speculation}`,
     scenario.dynamics ? `dynamics ${scenario.dynamics}` : '',
     replications > 1 ? `${replications} replications from seed ${scenario.seed}` : `seed ${scenario.seed}`,
@@ -86,8 +87,8 @@ function runsSubject({ scenario, variants }, compares) {
 
 /**
  * Otherwise the variants are schedulers.
- * @param {Scenario} scenario @param {Variant[]} variants
+ * @param {Variant[]} variants
  */
-function variesModes(scenario, variants) {
-  return variants.every((variant) => /** @type {string[]} */ (scenario.modes).includes(variant.name));
+function variesModes(variants) {
+  return variants.every((variant) => variant.name === variant.mode);
 }

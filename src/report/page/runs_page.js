@@ -29,7 +29,7 @@ function addRanking(main, body) {
   const baseline = variants.find((variant) => variant.name === 'flat') || order[0];
   /** @param {Variant} variant */
   const change = (variant) => (variant === baseline ? '–' : changeText(percentOver(body, variant, baseline)));
-  const shown = [...leadingFigures(body), ...(variesModes(scenario, variants) ? ['master_state_bytes'] : [])];
+  const shown = [...leadingFigures(body), ...(variesModes(variants) ? ['master_state_bytes'] : [])];
   const isReplicated = Number(scenario.replications) > 1;
   const note = isReplicated
     ? 'Means with 95% intervals. Each dot is a replication, and changes are paired by instance.'
@@ -41,7 +41,7 @@ function addRanking(main, body) {
     style: variants.indexOf(variant),
     estimate: variant.figures[figure] || /** @type {Estimate} */ ([0, null]),
     runs: variant.runs[figure],
-    note: figureText(figure, [meanOf(variant.figures, figure), null]),
+
     tip: { title: variant.name, rows: shown.map((each) => [labelOf(each), figureText(each, variant.figures[each])]) },
   }));
   const bound = figure === 'makespan' ? meanOf(baseline.figures, 'lower_bound') : 0;
@@ -54,7 +54,7 @@ function addRanking(main, body) {
     ),
   );
   columns.splice(1, 0, [`Over ${baseline.name}`, ...order.map(change)]);
-  columns.unshift([variesModes(scenario, variants) ? 'Mode' : 'Scheduler', ...order.map((variant) => variant.name)]);
+  columns.unshift([variesModes(variants) ? 'Mode' : 'Scheduler', ...order.map((variant) => variant.name)]);
   addTable(
     section,
     columns.map((cells) => cells[0]),
@@ -64,17 +64,21 @@ function addRanking(main, body) {
 
 /**
  * A series of each schedule, over the time that the Gantt chart has in view.
- * @param {Element} parent @param {Gantt} gantt @param {string} title @param {Axis} y
- * @param {(schedule: Schedule) => number[]} read @param {number} factor
+ * @param {Element} parent @param {Gantt} gantt @param {string} title @param {'busy' | 'waiting'} what
  */
-function addLoadChart(parent, gantt, title, y, read, factor) {
+function addLoadChart(parent, gantt, title, what) {
+  const { cores, workflowKinds } = gantt.all[0].data;
+  const y = {
+    label: what === 'busy' ? 'Busy cores (%)' : `${workflowKinds > 0 ? 'Tasks' : 'Jobs'} waiting`,
+    isWhole: what === 'waiting',
+  };
   /** @param {Chart} chart @param {number} width */
   const draw = (chart, width) => {
     const { unit, axis } = gantt.timeAxis();
     const series = gantt.shown.map((schedule) => {
-      const spans = schedule.spans(gantt.time.from, gantt.time.to, width / (gantt.shown.length > 1 ? 4 : 2));
+      const spans = schedule.load(what, gantt.time.from, gantt.time.to, width / (gantt.shown.length > 1 ? 4 : 2));
       const points = spans.map((span) => {
-        const value = span.mean(read(schedule)) * factor;
+        const value = what === 'busy' ? Math.min((100 * span.value) / cores, 100) : span.value;
         const tip = () => ({
           title: schedule.name,
           rows: [
@@ -84,7 +88,11 @@ function addLoadChart(parent, gantt, title, y, read, factor) {
         });
         return { x: span.from / unit.size, y: value, tip };
       });
-      points.push(...points.slice(-1).map((last) => ({ ...last, x: spans[spans.length - 1].to / unit.size })));
+      const last = points[points.length - 1];
+      if (last) {
+        const end = spans[spans.length - 1].to;
+        points.push({ ...last, x: end / unit.size, y: end < gantt.time.to - gantt.time.length / 1000 ? 0 : last.y });
+      }
       const name = gantt.all.length > 1 ? schedule.name : '';
       return {
         name,
@@ -94,7 +102,10 @@ function addLoadChart(parent, gantt, title, y, read, factor) {
         isFilled: gantt.shown.length === 1,
       };
     });
-    const left = gantt.marginFor(width, gantt.margin.hostRoom > 0).left;
+    const { left } = gantt.marginFor(
+      width,
+      gantt.panels.some((panel) => panel.visible),
+    );
     return drawPlot(chart, width, { x: axis, y, series, left, height: gantt.all.length > 1 ? 170 : 130 });
   };
   gantt.followers.push(new Chart(parent, title, draw));
@@ -136,21 +147,19 @@ function addCriticalPaths(main, schedules) {
 /** @param {Element} main @param {RunsBody} body @param {Schedule[]} schedules @param {boolean} compares */
 function addSchedules(main, { scenario }, schedules, compares) {
   const which =
-    compares && Number(scenario.replications) > 1 ? `The first replication, with seed ${scenario.seed}. ` : '';
-  const section = addSection(main, compares ? 'Schedules' : 'Schedule', which + GANTT_HELP);
+    compares && Number(scenario.replications) > 1 ? `The first replication, with seed ${scenario.seed}.` : '';
+  const section = addSection(main, compares ? 'Schedules' : 'Schedule', which);
   const gantt = new Gantt(section, schedules);
   new GanttControls(gantt);
-  const { cores, workflowKinds } = schedules[0].data;
-  const waiting = workflowKinds > 0 ? 'Tasks waiting' : 'Jobs waiting';
-  addLoadChart(section, gantt, 'Utilization', { label: 'Busy cores (%)' }, (schedule) => schedule.busy, 100 / cores);
-  addLoadChart(section, gantt, 'Queue length', { label: waiting }, (schedule) => schedule.data.waiting, 1);
+  addLoadChart(section, gantt, 'Utilization', 'busy');
+  addLoadChart(section, gantt, 'Queue length', 'waiting');
   gantt.render();
 }
 
 /** @param {Element} main @param {RunsBody} body @param {boolean} compares @param {AddHeader} addHeader */
 async function addRunsPage(main, body, compares, addHeader) {
   const { variants } = body;
-  const unpacked = await Promise.all(body.schedules.map(unpackSchedule));
+  const unpacked = await Promise.all(variants.map((variant) => unpackSchedule(variant.schedule)));
   const schedules = unpacked.map((data, i) => new Schedule(variants[i].name, i, data));
   const { figures } = variants[0];
   addHeader(
@@ -160,11 +169,15 @@ async function addRunsPage(main, body, compares, addHeader) {
   if (compares) {
     addRanking(main, body);
   } else {
+    const unit = timeUnit(meanOf(figures, 'makespan'));
     const shown = leadingFigures(body);
     shown.splice(1, 0, ...(shown[0] === 'makespan' ? nonzeroFigures(variants, ['lower_bound']) : []));
     addPairs(
       main,
-      shown.map((figure) => [labelOf(figure), figureText(figure, figures[figure])]),
+      shown.map((figure) => [
+        labelOf(figure),
+        figureText(figure, figures[figure], /makespan|lower_bound/.test(figure) ? unit : undefined),
+      ]),
       'tiles',
     );
   }
@@ -176,7 +189,9 @@ async function addRunsPage(main, body, compares, addHeader) {
   const { graph } = unpacked[0];
   if (graph) {
     const isFolded = graph.folds.some((fold) => fold.tasks > 1);
-    const note = `${isFolded ? 'Like tasks are folded into one node, with their number and mean run time' : 'Each task with its run time'} at the reference speed.`;
+    const note = isFolded
+      ? 'Like tasks are folded into one node, with their number and their mean run time at the reference speed.'
+      : 'Each task, with its run time at the reference speed.';
     const section = addSection(main, 'Workflow', note);
     new Chart(section, 'Task graph', (chart, width) => drawGraph(chart, width, unpacked[0], !compares)).render();
   }
@@ -187,6 +202,6 @@ async function addRunsPage(main, body, compares, addHeader) {
         variants.map((variant) => variant.figures[figure]),
       ),
   );
-  const details = addDetails(addSection(main, 'Figures'), 'All that are not zero');
+  const details = addDetails(addSection(main, 'Figures'), 'Every figure that is not zero');
   addTable(details, ['Figure', ...variants.map((variant) => variant.name)], rows);
 }

@@ -1,6 +1,10 @@
 // One run's attempts, and the rows of cores that they are drawn on.
 'use strict';
 
+/** @typedef {{from: number, to: number, value: number}} Level */
+
+// Up to here, the program writes waits in full.
+const MOST_BARS_WITH_EXACT_LOAD = 500;
 const KILLED = 1;
 const FAILED = 2;
 /** By the enum Holdup. Each but the first goes on with another task's name. */
@@ -129,7 +133,7 @@ class Schedule {
     ];
     const rows = [
       ['Host', this.hostText(bar)],
-      ['Cores', `${numberText(cores)}${host ? ` of ${d3.format('.3~s')(host[4])}flop/s` : ''}`],
+      ['Cores', `${numberText(cores)}${host ? ` at ${d3.format('.3~s')(host[4])}flop/s` : ''}`],
       ['Job', numberText(bars.job[bar])],
       ['Runs', `${numberText(this.start[bar], 6)} s to ${numberText(this.end[bar], 6)} s`],
       ['Takes', durationText(this.end[bar] - this.start[bar])],
@@ -138,6 +142,41 @@ class Schedule {
       [`Attempt ${bars.number[bar]}`, traits.filter(Boolean).join(', ')],
     ];
     return { title: bars.name[bar], rows };
+  }
+
+  /**
+   * How many cores are busy, or tasks wait, within the times: at about `most` levels.
+   * @param {'busy' | 'waiting'} what @param {number} from @param {number} to @param {number} most
+   * @returns {Level[]}
+   */
+  load(what, from, to, most) {
+    if (!this.isComplete || this.count > MOST_BARS_WITH_EXACT_LOAD) {
+      const series = what === 'busy' ? this.busy : this.data.waiting;
+      return this.spans(from, to, most).map((span) => ({ ...span, value: span.mean(series) }));
+    }
+    const changes = d3.range(this.count).flatMap((bar) => {
+      const [start, cores] = [this.start[bar], d3.sum(this.rangesOf(bar), ([, size]) => size)];
+      return what === 'busy'
+        ? [
+            [start, cores],
+            [this.end[bar], -cores],
+          ]
+        : [
+            [start - this.bars.wait[bar], 1],
+            [start, -1],
+          ];
+    });
+    const levels = [];
+    let [since, value] = [this.data.start, 0];
+    for (const [time, change] of [...changes.sort((a, b) => a[0] - b[0]), [this.data.end, 0]]) {
+      const level = { from: Math.max(since, from), to: Math.min(time, to), value };
+      // What is far briefer than a pixel would only be a stray line.
+      if (level.to - level.from > (to - from) / most / 8) {
+        levels.push(level);
+      }
+      [since, value] = [time, value + change];
+    }
+    return levels;
   }
 
   /**

@@ -8,6 +8,12 @@ function pointLabel({ variables }, point) {
   return variables.map((name, i) => `${name}=${point.values[i]}`).join(', ') || 'the only point';
 }
 
+/** @param {StudyBody} body */
+function answerLabel(body) {
+  const answer = body.points.find((point) => point.isAnswer);
+  return answer && `answer: ${pointLabel(body, answer)}`;
+}
+
 /** @param {StudyPoint} point */
 function verdictOf(point) {
   return point.flaw || (point.meets ? 'met' : 'missed');
@@ -28,7 +34,8 @@ function pointTip(body, point, figures) {
 
 /** @param {StudyBody} body @param {number} variable */
 function valuesOf(body, variable) {
-  return distinct(body.points.map((point) => point.values[variable]));
+  const values = distinct(body.points.map((point) => point.values[variable]));
+  return amountsOf(values) ? values.sort((a, b) => parseFloat(a) - parseFloat(b)) : values;
 }
 
 /**
@@ -50,13 +57,13 @@ function variableAxis(label, values) {
   const places = new Map(values.map((value, i) => [value, amounts ? amounts[i] : i]));
   /** @type {Ticks} */
   const ticks = values.map((value, i) => [amounts ? amounts[i] : i, value]);
-  ticks.sort((a, b) => a[0] - b[0]);
+
   if (!amounts) {
     return { axis: { label, ticks, domain: [-0.5, values.length - 0.5] }, places, isAmount: false };
   }
   // Values that grow by factors would crowd at one end.
   const [least, median, most] = [0, Math.floor(ticks.length / 2), ticks.length - 1].map((i) => ticks[i][0]);
-  const isLog = least > 0 && most >= 8 * least && median < (least + most) / 3;
+  const isLog = least > 0 && most >= 4 * least && median < (Math.sqrt(least * most) + (least + most) / 2) / 2;
   const unit = values[0].replace(/^[-\d.]+(e[-+]?\d+)?/i, '');
   const axis = values.length <= 16 ? { label, ticks } : { label: withUnit(label, { name: unit, size: 1 }) };
   return { axis: { ...axis, isLog, label: axis.label + (isLog ? ', on a log scale' : '') }, places, isAmount: true };
@@ -77,12 +84,12 @@ function unitAmong(points, figure) {
  */
 function plotted(body, point, figure, unit, x) {
   const [mean, interval] = point.figures[figure] || [0, null];
-  const note = point.isAnswer ? pointLabel(body, point) : '';
+
   return {
     x,
     y: mean / unit.size,
     interval: (interval || 0) / unit.size,
-    note,
+    isRinged: point.isAnswer,
     tip: () => pointTip(body, point, [figure]),
   };
 }
@@ -103,7 +110,7 @@ class StudyCurves {
     const merit = (variable) => this.values[variable].length * (amountsOf(this.values[variable]) ? 1000 : 1);
     this.along = d3.range(this.values.length).sort((a, b) => merit(b) - merit(a))[0];
     this.across = -1;
-    this.held = this.values.map((values) => values[0]);
+    this.held = [...(body.points.find((point) => point.isAnswer) || body.points[0]).values];
     this.isLog = false;
     this.figures = body.columns.slice(0, 6);
     this.toolbar = addHtml(parent, 'div', { class: 'toolbar' });
@@ -202,6 +209,7 @@ class StudyCurves {
       y: { label: withUnit(labelOf(figure), unit), isLog: this.isLog && points.length > 0 },
       series,
       rules,
+      ring: answerLabel(body),
     };
   }
 }
@@ -226,7 +234,7 @@ function frontPlot(body, [objective, traded]) {
       name: 'front: none is better in both',
       style: 2,
       line: 'steps',
-      points: those((point) => point.isOnFront).map((point) => ({ ...point, note: '' })),
+      points: those((point) => point.isOnFront).map((point) => ({ ...point, isRinged: false })),
     },
     {
       name: hasGoals ? 'misses a goal' : 'does not count',
@@ -246,5 +254,6 @@ function frontPlot(body, [objective, traded]) {
     y: { label: withUnit(labelOf(traded), yUnit) },
     series: series.filter((each) => each.points.length > 0),
     rules: goalRules(body, traded, yUnit),
+    ring: answerLabel(body),
   };
 }

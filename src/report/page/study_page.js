@@ -21,7 +21,8 @@ function sweepAnswer(body) {
   const at = (point) => {
     const mean = meanOf(point.figures, figure);
     const ties = points.filter((other) => meanOf(other.figures, figure) === mean).length - 1;
-    return `${figureText(figure, [mean, null])} (${pointLabel(body, point)}${ties > 0 ? `, and ${counted(ties, 'other')}` : ''})`;
+    const others = ties > 0 ? `, and ${counted(ties, 'other')}` : '';
+    return `${figureText(figure, [mean, null], unitAmong(points, figure))} (${pointLabel(body, point)}${others})`;
   };
   const met = body.points.filter((point) => point.meets).length;
   const goals =
@@ -29,7 +30,8 @@ function sweepAnswer(body) {
       ? `; ${goalsText(body)} holds at ${numberText(met)} of ${counted(body.points.length, 'point')}`
       : '';
   if (meanOf(least.figures, figure) === meanOf(most.figures, figure)) {
-    return `${labelOf(figure)} is ${figureText(figure, least.figures[figure])}${points.length > 1 ? ' at every point' : ''}${goals}.`;
+    const where = points.length > 1 ? ' at every point' : '';
+    return `${labelOf(figure)} is ${figureText(figure, least.figures[figure])}${where}${goals}.`;
   }
   return `${labelOf(figure)} ranges from ${at(least)} to ${at(most)}${goals}.`;
 }

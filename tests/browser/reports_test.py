@@ -1,0 +1,212 @@
+"""The reports in a browser, under real pointer and key events."""
+
+import json
+import re
+from xml.etree import ElementTree
+from xml.sax.saxutils import escape
+
+from selenium.webdriver import Keys
+from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
+from selenium.webdriver.support.select import Select
+
+from browser import PageTest
+from program import FAULTS, SAMPLE_LOG
+
+LARGE = ("--platform", "clusters:count=4,hosts=64", "--workflow")
+
+
+class Reports(PageTest):
+    def ticks(self, chart=".gantt"):
+        texts = self.texts(f"{chart} .x-axis text")
+        return [float(text.replace(",", "")) for text in texts if text[:1].isdigit()]
+
+    def bar_name(self, name):
+        return self.all(".panel text")[self.texts(".panel text").index(name)]
+
+    def type_in_chart(self, keys, chart=".gantt"):
+        self.driver.execute_script("arguments[0].focus()", self.one(f"{chart} svg"))
+        self.actions().send_keys(keys).perform()
+
+    def open_worked(self):
+        self.open("run", *self.fork_and_join(), "--mode", "flat")
+
+    def saved(self, title):
+        """The texts of a chart's SVG file."""
+        file = self.folder / f"{title.lower().replace(' ', '-')}.svg"
+        self.one(f"button[title='Save SVG: {title}']").click()
+        self.wait(lambda: file.exists() and file.read_bytes().endswith(b"</svg>"))
+        picture = ElementTree.parse(file).getroot()
+        file.unlink()
+        self.assertEqual(picture.tag, "{http://www.w3.org/2000/svg}svg")
+        return [element.text for element in picture.iter() if element.text]
+
+    def test_a_run_has_its_answer_its_charts_and_its_command(self):
+        self.open_worked()
+        # The work is 90 s, and both the longest chain and half the work are 45 s.
+        self.assertEqual(self.texts("h1"), [
+            "5 tasks take 61 s, 1.36 times the lower bound, with 73.8% of 2 cores busy."])
+        self.assertEqual(self.texts(".y-label"),
+                         ["Cores, by cluster", "Busy cores (%)", "Tasks waiting"])
+        self.assertEqual(sorted(self.texts(".fold text:first-of-type")), list("abcde"))
+        self.assertEqual(self.texts("#command"), [
+            "echelon run --workflow work.dax --platform clusters:hosts=2 --transfer fixed:1 "
+            "--mode flat --html page.html"])
+        self.assertLessEqual({*"abcde", "Time (s)", "critical path"},
+                             set(self.saved("Gantt chart")))
+
+    def test_hover_wheel_and_drag(self):
+        self.open_worked()
+        self.actions().move_to_element(self.bar_name("b")).perform()
+        tip = self.tooltip()
+        self.assertEqual((tip[""], tip["Runs"], tip["Waited"], tip["Last awaited"]),
+                         ("b", "36 s to 56 s", "26 s", "a core, held by d"))
+
+        origin = ScrollOrigin.from_element(self.bar_name("b"))
+        self.actions().scroll_from_origin(origin, 0, -500).perform()
+        self.wait(lambda: self.ticks()[0] > 0)
+        # Fourfold, about the middle of b at 46 s.
+        self.assertAlmostEqual(self.ticks()[0], 34.5, delta=2)
+        self.assertAlmostEqual(self.ticks()[-1], 49.75, delta=2)
+        self.assertEqual(self.ticks("figure:nth-of-type(2)"), self.ticks())
+
+        drag = self.actions().click_and_hold(self.bar_name("b"))
+        drag.move_by_offset(400, 0).release().perform()
+        self.wait(lambda: self.ticks()[0] < 32)
+
+    def test_the_keyboard_alone(self):
+        self.open_worked()
+        self.type_in_chart("++")
+        zoomed = self.ticks()
+        self.assertGreater(zoomed[0], 20)
+        self.type_in_chart(Keys.ARROW_RIGHT)
+        self.assertGreater(self.ticks()[0], zoomed[0])
+        self.type_in_chart("0")
+        self.assertEqual(self.ticks()[0], 0)
+        for name in "adbe":
+            self.type_in_chart("n")
+            self.assertEqual(self.tooltip()[""], name)
+        self.type_in_chart("/d" + Keys.ENTER)
+        self.assertEqual((self.texts("#matches"), self.tooltip()[""]), (["1 found"], "d"))
+
+    def test_backups_and_failures_show(self):
+        self.open("run", *FAULTS, "--trace", "trace.csv")
+        self.assertLessEqual({"backup", "killed", "failed", "host down", "host slowed"},
+                             set(self.texts(".gantt .legend text")))
+        rows = self.rows("trace.csv")
+        for colour, count in (("#a50f26", sum(row["outcome"] == "failed" for row in rows)),
+                              ("#5e3c99", sum(row["backup"] == "1" for row in rows))):
+            shapes = self.one(f".panel path[fill='{colour}']").get_attribute("d")
+            self.assertEqual(shapes.count("M"), count)
+
+    def test_hostile_names_are_inert(self):
+        names = ["</script><script>document.title='owned'</script>", "<!--<script>",
+                 "<img src=x onerror=\"document.title='owned'\">", "{report}]]>", "__proto__"]
+        quoted = [escape(name, {'"': "&quot;"}) for name in names]
+        (self.folder / "<img src=x>.xml").write_text(
+            '<?xml version="1.0"?><!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">'
+            '<platform version="4.1"><zone id="&lt;img src=y&gt;" routing="Full">'
+            '<host id="&lt;img src=z&gt;" speed="1Gf"/></zone></platform>')
+        scenario = (*self.write_dax(dict.fromkeys(quoted, 10), {}), "--transfer", "fixed:0",
+                    "--platform", "<img src=x>.xml")
+        self.open("run", *scenario)
+        for name in names:
+            self.type_in_chart("n")
+            self.assertEqual(self.tooltip()[""], name)
+            self.assertIn("<img src=z>", self.tooltip()["Host"])
+        self.assertIn("__proto__", self.saved("Task graph"))
+        self.assertEqual((len(self.all("img")), len(self.all("script"))), (0, 4))
+        self.assertNotEqual(self.driver.title, "owned")
+
+        self.open("sweep", *scenario[:4], "--vary", "platform=<img src=x>.xml;clusters:hosts=2",
+                  "--out", "hostile")
+        self.assertIn("<img src=x>.xml", self.texts("td"))
+        self.assertEqual(self.all("img"), [])
+
+    def test_the_page_may_use_no_network(self):
+        self.open_worked()
+        directive = self.driver.execute_async_script(
+            "document.onsecuritypolicyviolation = (e) => arguments[0](e.effectiveDirective);"
+            "fetch('data:,').catch(() => {});")
+        self.assertEqual(directive, "connect-src")
+        self.driver.get("about:blank")
+        self.assertTrue(self.driver.get_log("browser"))
+
+    def test_a_large_run_shows_bands_until_it_is_zoomed(self):
+        self.open("run", *LARGE, "epigenomics:tasks=100000")
+        self.assertLess((self.folder / "page.html").stat().st_size, 10e6)
+        self.assertEqual(len(self.all(".panel.bands")), 1)
+        self.actions().move_to_element_with_offset(self.one(".panel"), 0, 40).perform()
+        self.assertEqual(self.tooltip()["Busy"], "100% of 64 cores")
+        self.type_in_chart("+++]]")
+        self.assertEqual(len(self.all(".panel.tasks")), 1)
+        self.type_in_chart("0")
+        self.one("[name=search]").send_keys("pileup" + Keys.ENTER)
+        self.assertEqual(self.tooltip()[""], "pileup")
+
+    def test_a_huge_run_keeps_its_bands_and_its_critical_path(self):
+        self.open("run", *LARGE, "epigenomics:tasks=270000")
+        self.assertLess((self.folder / "page.html").stat().st_size, 1e6)
+        self.assertIn("Of 270,004 attempts", self.texts("#gantt-status")[0])
+        self.type_in_chart("p")
+        self.assertEqual(self.tooltip()[""], "pileup")
+
+    def test_modes_share_one_axis(self):
+        printed = self.open("compare", "--platform", "clusters:count=2,hosts=4,speed=1Gf/4Gf",
+                            "--workflow", "epigenomics:tasks=60", "--modes", "no-slave-info,flat",
+                            "--replications", "3", "--json")
+        modes = json.loads(printed)["modes"]
+        answer = re.fullmatch(r"flat has the shortest makespan, (\S+) h; no-slave-info takes "
+                              r"(\S+)% longer.*", self.texts("h1")[0])
+        self.assertAlmostEqual(float(answer[1]), modes["flat"]["makespan"] / 3600, delta=0.05)
+        self.assertAlmostEqual(float(answer[2]), modes["no-slave-info"]["overhead_percent"],
+                               delta=0.5)
+        slow, fast = (path.rect["width"] for path in self.all(".critical-path"))
+        self.assertAlmostEqual(
+            fast / slow, modes["flat"]["makespans"][0] / modes["no-slave-info"]["makespans"][0],
+            delta=0.01)
+        self.one("[name=no-slave-info]").click()
+        self.assertEqual(len(self.all(".panel")), 1)
+
+    def test_a_sweep_has_curves_with_intervals(self):
+        printed = self.open("sweep", "--platform", "clusters:count=2,hosts={n}", "--vary", "n=1..3",
+                            "--vary", "mode=flat,hierarchical", "--replications", "3", "--json",
+                            "--workflow", "montage:tasks=40", "--out", "curves")
+        self.assertEqual([path.get_attribute("d").count("M")
+                          for path in self.all("figure:first-child .intervals")], [3, 3])
+        self.type_in_chart(Keys.ARROW_RIGHT, "figure")
+        first = json.loads(printed)["points"][0]["figures"]["makespan"]
+        mean, interval = re.fullmatch(r"(\S+) ± (\S+) h", self.tooltip()["Makespan"]).groups()
+        self.assertAlmostEqual(float(mean), first["mean"] / 3600, delta=0.05)
+        self.assertAlmostEqual(float(interval), first["ci95"] / 3600, delta=0.5)
+        Select(self.one("[name=Along]")).select_by_visible_text("mode")
+        self.assertEqual(self.texts("figure:first-child .legend text"), ["n=1", "n=2", "n=3"])
+
+    def test_capacity_marks_its_answer(self):
+        # Six tasks of 100 s take two rounds on three hosts, and three on two.
+        study = ("capacity", *self.write_dax(dict.fromkeys("uvwxyz", 100), {}),
+                 "--platform", "clusters:hosts={n}", "--vary", "n=1..6")
+        self.open(*study, "--goal", "makespan<=250")
+        self.assertEqual(self.texts("h1"), [
+            "n=3 is the smallest value that meets makespan<=250, with makespan 200 s."])
+        self.assertEqual((len(self.all("figure:first-child :is(.rule, .ring)")),
+                          self.texts("tr.answer td")[0]), (2, "3"))
+        self.open(*study, "--goal", "makespan<=50", "--find", "cheapest", "--price", "1")
+        self.assertIn("the nearest is n=6", self.texts("h1")[0])
+        self.assertIn("Makespan against cost", self.texts("h3"))
+
+    def test_a_fit_in_a_narrow_window(self):
+        self.open("fit", SAMPLE_LOG, "-o", "model.json")
+        self.assertIn("of 3,000 jobs", self.texts("h1")[0])
+        self.assertEqual(self.texts(".legend text"), ["log", "model"] * 5)
+        size = self.driver.get_window_size()
+        self.addCleanup(self.driver.set_window_size, size["width"], size["height"])
+        self.driver.set_window_size(500, 800)
+        self.wait(lambda: self.one("figure:last-child svg").rect["width"] < 500)
+        self.assertLessEqual(self.driver.execute_script("return document.body.scrollWidth"), 500)
+
+    def test_runs_in_which_nothing_takes_time(self):
+        self.open("compare", *self.write_dax({"instant": 0}, {}), "--platform", "clusters:hosts=1")
+        self.assertIn("the same makespan of 0 s", self.texts("h1")[0])
+        (self.folder / "wide.swf").write_text("1 0 0 10 8 -1 -1 8 10 -1 1 1 1 1 1 1 -1 -1\n")
+        self.open("run", "--workload", "wide.swf", "--platform", "clusters:hosts=1")
+        self.assertIn("1 job could not be done", self.texts("h1")[0])
