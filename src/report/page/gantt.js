@@ -182,10 +182,9 @@ class Gantt {
     this.panels = this.shown.map((schedule, i) => {
       if (this.all.length > 1) {
         const { start, end } = schedule.data;
-        addText(svg, left, y + 14, schedule.name, { 'font-weight': 'bold', 'font-size': 14 });
-        addText(svg, left + textWidth(schedule.name, 15.2) + 12, y + 14, `makespan ${durationText(end - start)}`, {
-          fill: MUTED,
-        });
+        const title = addText(svg, left, y + 14, schedule.name, { 'font-weight': 'bold', 'font-size': 14 });
+        const aside = addSvg(title, 'tspan', { dx: 12, 'font-weight': 'normal', 'font-size': FONT_SIZE, fill: MUTED });
+        aside.textContent = `makespan ${durationText(end - start)}`;
         y += 26;
       }
       const box = { left, right, top: y, bottom: y + this.panelHeight() };

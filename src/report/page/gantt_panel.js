@@ -1,6 +1,22 @@
 // One schedule of a Gantt chart, as it is in view.
 'use strict';
 
+/**
+ * The name, or else the part of it that the colour does not tell. Empty if nothing useful fits.
+ * @param {string} name @param {string} kind @param {number} room @param {number} size
+ */
+function barLabel(name, kind, room, size) {
+  const text = fitText(name, room, size);
+  if (text === name) {
+    return name;
+  }
+  const rest = name.startsWith(kind) ? name.slice(kind.length).replace(/^[-_.: ]/, '') : '';
+  if (rest && textWidth(rest, size) <= room) {
+    return rest;
+  }
+  return text.length >= 10 ? text : '';
+}
+
 class GanttPanel {
   /**
    * @param {Gantt} gantt @param {Schedule} schedule @param {Box} box @param {number[] | null} visible Null for bands.
@@ -132,19 +148,17 @@ class GanttPanel {
 
   /** @param {Element} parent @param {number[]} bars */
   drawNames(parent, bars) {
-    const { name, outcome, isBackup } = this.schedule.bars;
+    const { name, kind, outcome, isBackup } = this.schedule.bars;
     let named = 0;
     for (const bar of bars) {
       const box = this.boxesOf(bar)[0];
       if (!box || box.bottom - box.top < 12 || box.right - box.left < 16) {
         continue;
       }
-      const room = box.right - box.left - 5;
-      const size = Math.floor(
-        clamp((FONT_SIZE * room) / textWidth(name[bar]), 10, Math.min(FONT_SIZE, box.bottom - box.top - 2)),
-      );
-      const text = fitText(name[bar], room, size);
-      if ((text === name[bar] || text.length > 5) && ++named < 600) {
+      const room = box.right - box.left - 6;
+      const size = clamp(Math.floor(box.bottom - box.top - 4), 10, FONT_SIZE - 1);
+      const text = barLabel(name[bar], this.schedule.data.kinds[kind[bar]], room, size);
+      if (text && ++named < 1000) {
         const isDark = outcome[bar] === FAILED || (isBackup[bar] && outcome[bar] !== KILLED);
         const style = { 'font-size': size, 'text-anchor': 'middle', fill: isDark ? 'white' : INK };
         addText(parent, (box.left + box.right) / 2, (box.top + box.bottom) / 2, text, style);
