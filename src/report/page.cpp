@@ -15,7 +15,7 @@
 namespace echelon {
 namespace {
 
-const std::string& checked_page_path(const std::string& path) {
+std::string checked_page_path(const std::string& path) {
   check_extension(path, "a report", {".html"});
   if (path == "-") {
     refuse(path, kWholeFile, "name a file, or /dev/stdout");
