@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <numeric>
+#include <set>
 
 #include <fmt/core.h>
 
@@ -10,6 +11,7 @@ namespace {
 
 constexpr std::size_t kMostColouredKinds = 7;
 constexpr std::size_t kMostUnfoldedTasks = 32;
+constexpr std::size_t kMostStems = 256;
 constexpr std::size_t kMostFolds = 64;
 constexpr std::size_t kMostUnjoinedLevels = 16;
 constexpr std::string_view kDigits = "0123456789";
@@ -113,8 +115,7 @@ void add_arcs(const Workflow& workflow, FoldedGraph& graph) {
   }
 }
 
-}  // namespace
-
+/// A task's name without the parts that only number it: "mProject" of "mProject_ID0012".
 std::string_view name_stem(std::string_view name) {
   for (std::size_t cut = 0;
        (cut = name.find_last_of("_-.: ")) != std::string_view::npos && cut > 0;) {
@@ -130,19 +131,46 @@ std::string_view name_stem(std::string_view name) {
   return name.substr(0, name.find_last_not_of(kDigits) + 1);
 }
 
+std::string_view first_word_of(std::string_view name) {
+  return name.substr(0, name.find('_'));
+}
+
+using StemRule = std::string_view (*)(std::string_view);
+
+/// Where names also hold their samples, as "map_sample1_reads_12" does, the first word tells more.
+StemRule stem_rule_for(const Workflow& workflow) {
+  const auto classes_by = [&](StemRule rule) {
+    std::set<std::string_view> seen;
+    for (std::size_t task = 0; task < workflow.runtimes.size() && seen.size() <= kMostStems;
+         ++task) {
+      seen.insert(rule(workflow.names[to_id<TaskId>(task)]));
+    }
+    return seen.size();
+  };
+  const std::size_t stems = classes_by(name_stem);
+  if (stems <= kMostColouredKinds + 1) {
+    return name_stem;
+  }
+  const std::size_t words = classes_by(first_word_of);
+  return words > 2 && 2 * words <= stems ? first_word_of : name_stem;
+}
+
+}  // namespace
+
 FoldedGraph::FoldedGraph(const Workflow& workflow) {
   const TaskLevels levels = levels_in(workflow);
   const std::size_t depth = std::ranges::max(levels) + std::size_t{1};
   const auto level_of = [&](TaskId task) -> std::size_t { return levels[task]; };
   const auto level_name = [&](TaskId task) { return fmt::format("level {}", levels[task] + 1); };
-  const auto stem_of = [&](TaskId task) { return name_stem(workflow.names[task]); };
+  const StemRule stem_by = stem_rule_for(workflow);
+  const auto stem_of = [&](TaskId task) { return stem_by(workflow.names[task]); };
   const auto stem_name = [&](TaskId task) {
     return stem_of(task).empty() ? std::string_view("numbered tasks") : stem_of(task);
   };
 
   // Names such as ID00001, or hashes, say nothing of what a task does.
   const TaskClasses stems(workflow, stem_of);
-  const bool do_names_tell = stems.firsts.size() > 1 && stems.firsts.size() <= 4 * kMostFolds;
+  const bool do_names_tell = stems.firsts.size() > 1 && stems.firsts.size() <= kMostStems;
   if (do_names_tell) {
     choose_kinds(workflow, levels, stems, stem_name, *this);
   }

@@ -8,9 +8,6 @@
 
 namespace echelon {
 
-/// A task's name without the parts that only number it: "mProject" of "mProject_ID0012".
-std::string_view name_stem(std::string_view name);
-
 enum class FoldId : std::uint32_t {};
 
 /// A workflow's graph, with like tasks folded into one node until it is small enough to read.

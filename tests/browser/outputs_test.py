@@ -116,6 +116,13 @@ class PageData(ProgramTest):
         self.assertEqual([(fold["name"], fold["tasks"]) for fold in folds],
                          [("level 1", 1), ("level 2", 40)])
 
+    def test_names_that_hold_their_samples_fold_by_their_first_word(self):
+        names = [f"{step}_s{sample}_reads_{part}" for step in ("trim", "map", "sort")
+                 for sample in range(6) for part in range(2)]
+        graph = self.schedule(*SMALL[:2], *self.write_dax(dict.fromkeys(names, 1), {}))["graph"]
+        self.assertEqual([(fold["name"], fold["tasks"]) for fold in graph["folds"]],
+                         [("trim", 12), ("map", 12), ("sort", 12)])
+
     def test_many_clusters_share_bands(self):
         for count, names in (("5x10", 5), ("1000", 10)):
             bands = self.schedule("--platform", f"clusters:count={count},hosts=2",

@@ -96,10 +96,11 @@ function scaleFor(axis, values, range) {
 
 /** @param {Axis} axis @param {d3.Scale} scale @param {number} spacing @returns {Ticks} */
 function axisTicks(axis, scale, spacing) {
+  const [least, most] = scale.domain();
   if (axis.ticks) {
-    return axis.ticks.map(([value, text]) => [scale(value), text]);
+    return axis.ticks.filter(([value]) => value >= least && value <= most).map(([value, text]) => [scale(value), text]);
   }
-  if (axis.isWhole && scale.domain()[1] >= 1) {
+  if (axis.isWhole && most >= 1) {
     return scale
       .ticks(3)
       .filter(Number.isInteger)
@@ -108,7 +109,6 @@ function axisTicks(axis, scale, spacing) {
   if (!axis.isLog) {
     return ticksOf(scale, spacing);
   }
-  const [least, most] = scale.domain();
   const leads = most / least > 300 ? /^1e/ : /^[125]e/;
   const values = scale.ticks(20).filter((value) => most / least < 6 || leads.test(value.toExponential(0)));
   return values.map((value) => [scale(value), numberText(value)]);

@@ -22,7 +22,8 @@ function sweepAnswer(body) {
     const mean = meanOf(point.figures, figure);
     const ties = points.filter((other) => meanOf(other.figures, figure) === mean).length - 1;
     const others = ties > 0 ? `, and ${counted(ties, 'other')}` : '';
-    return `${figureText(figure, [mean, null], unitAmong(points, figure))} (${pointLabel(body, point)}${others})`;
+    const unit = 20 * mean < meanOf(most.figures, figure) ? undefined : unitAmong(points, figure);
+    return `${figureText(figure, [mean, null], unit)} (${pointLabel(body, point)}${others})`;
   };
   const met = body.points.filter((point) => point.meets).length;
   const goals =
@@ -114,7 +115,7 @@ function addStudyPage(main, body, addHeader) {
       drawPlot(chart, width, frontPlot(body, trade)),
     ).render();
   }
-  if (body.variables.length > 0) {
+  if (body.variables.length > 0 && points.some((point) => point.runs > 0)) {
     new StudyCurves(addSection(main, 'Curves', note), body);
   }
   addPointsTable(main, body);
