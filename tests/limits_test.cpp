@@ -141,12 +141,12 @@ TEST_F(Limit, NoFileThatXmlNamesIsOpened) {
 }
 
 TEST_F(Limit, OnPlatformsHoldsBeforeAnyHostIsMade) {
-  expect_platform_refusal(cluster_with("radical='0-2000000000'"), "the limit is 20000000 hosts");
+  expect_platform_refusal(cluster_with("radical='0-2000000000'"), "the limit is 100000000 hosts");
   expect_platform_refusal("<zone id='z' routing='Full'>" +
-                              times_over(cluster_with("radical='1-15000000'"), 2) + "</zone>",
-                          "the limit is 20000000 hosts");
+                              times_over(cluster_with("radical='1-60000000'"), 2) + "</zone>",
+                          "the limit is 100000000 hosts");
   expect_platform_refusal("<host id='a' speed='1Gf'><prop id='slaves' value='1e15'/></host>",
-                          "the limit is 20000000 hosts");
+                          "the limit is 100000000 hosts");
   expect_platform_refusal(cluster_with("radical='1-1000000' core='101'"),
                           "the limit is 100000000 cores");
   expect_platform_refusal("<host id='a' speed='1Gf' core='3000000000'/>",
@@ -172,7 +172,7 @@ TEST_F(Limit, OnPlatformsHoldsBeforeAnyHostIsMade) {
 }
 
 TEST_F(Limit, OnSpecsAndGrids) {
-  expect_refusal("echelon inspect clusters:hosts=1e8", "the limit is 20000000 hosts");
+  expect_refusal("echelon inspect clusters:count=2,hosts=6e7", "the limit is 100000000 hosts");
   expect_refusal("echelon inspect clusters:count=1000x1000x1000", "the limit is 1000000 clusters");
   expect_refusal(
       "echelon run --workflow random: --platform clusters:hosts=3e6 --transfer contention",

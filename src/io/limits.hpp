@@ -28,7 +28,7 @@ constexpr std::size_t kAttributes = 256;
 constexpr std::size_t kTagsOrValues = 100'000'000;
 
 // Platforms.
-constexpr std::size_t kHosts = 20'000'000;
+constexpr std::size_t kHosts = 100'000'000;
 constexpr std::size_t kHostNameBytes = 2048 * kMebibyte;  ///< Of all hosts together.
 constexpr std::size_t kSpecClusters = 1'000'000;
 constexpr std::size_t kSpecLevels = 32;
