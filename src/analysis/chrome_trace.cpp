@@ -18,15 +18,11 @@ double whole_microseconds(Seconds time) {
   return std::round(time.value() * 1e6);
 }
 
-std::string_view outcome_word(Outcome outcome) {
-  return std::to_array<std::string_view>({"done", "killed", "failed"}).at(index(outcome));
-}
-
 /// "backup, killed"; empty for an ordinary attempt that is done.
 std::string oddities_of(const Attempt& attempt) {
   std::string text = attempt.is_backup ? "backup" : "";
   if (attempt.outcome != Outcome::kDone) {
-    text.append(attempt.is_backup ? ", " : "").append(outcome_word(attempt.outcome));
+    text.append(attempt.is_backup ? ", " : "").append(name_of(attempt.outcome));
   }
   return text;
 }
@@ -102,7 +98,7 @@ void ChromeTrace::attempt_ended(const Job& job, const Attempt& attempt) {
       R"("outcome":"{}","backup":{}}})",
       json_quoted(name), attempt.is_backup ? "backup" : "task", index(job.id) + 1,
       json_quoted(task), attempt.number, attempt.cores, attempt.ready.value(),
-      outcome_word(attempt.outcome), attempt.is_backup);
+      name_of(attempt.outcome), attempt.is_backup);
   for (const IdRange<SlotId> slots : attempt.slots) {
     write_slice(slots, attempt.start, attempt.end, members);
   }

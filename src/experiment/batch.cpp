@@ -206,6 +206,16 @@ std::pair<Comparison, std::optional<Breakdown>> run_alone(const Settings& settin
   Batch batch(settings, options,
               {{std::string(settings.mode.name), settings.mode, settings.rules.scheduler}}, false);
   Comparison only = carry_out(batch);
+  const Scenario& scenario = settings.scenario;
+  if (scenario.replications > 1) {
+    only.warnings.emplace_back(
+        "run simulates only the first replication; compare gives means over all");
+  }
+  if (scenario.origins.contains("modes") && !scenario.origins.contains("mode")) {
+    only.warnings.push_back(fmt::format(
+        "the scenario's modes are for compare; run simulates {}, unless --mode names another",
+        scenario.mode));
+  }
   batch.write_page(only, false);
   return {std::move(only), std::move(batch.breakdown)};
 }
@@ -219,6 +229,12 @@ Comparison run_side_by_side(const Settings& settings, const RunOptions& options,
                            [](const Variant& variant) { return variant.scheduler.is_random; })) {
     comparison.warnings.emplace_back(
         "nothing in this scenario is random, so its replications are all the same");
+  }
+  const Scenario& scenario = settings.scenario;
+  if (scenario.origins.contains("mode") && !scenario.origins.contains("modes") &&
+      std::ranges::count(scenario.modes, scenario.mode) == 0) {
+    comparison.warnings.push_back(
+        fmt::format("the scenario's mode {} is for run; compare takes --modes", scenario.mode));
   }
   batch.write_page(comparison, true);
   return comparison;

@@ -24,7 +24,10 @@ COMMANDS = {
         "run --platform clusters:hosts=4 --workflow mapreduce:maps=8,reduces=2 --speculation late",
     ],
     "compare": [f"compare {TINY} --replications 2", f"compare {TINY} --modes hierarchical"],
-    "ranking": [f"compare {TINY} --schedulers all --replications 2", "compare examples/batch.json --mode flat --schedulers all"],
+    "ranking": [
+        f"compare {TINY} --schedulers all --replications 2",
+        "compare examples/batch.json --mode=flat --schedulers all",
+    ],
     "explain": [f"explain {TINY} --scheduler peft", "explain examples/batch.json --job 200"],
     "sweep": [
         f"sweep {STUDY} --vary n=1,2 --goal makespan<1d --out SCRATCH/whole",
