@@ -22,6 +22,8 @@ install(FILES cmake/echelon-config.cmake ${made}/echelon-config-version.cmake
 
 # The examples name platforms and workflows by relative paths, and the pages link to all of these.
 install(FILES README.md LICENSE TYPE DOC)
+# The program embeds D3.
+install(FILES ${ECHELON_D3_LICENCE} TYPE DOC RENAME LICENSE.d3)
 install(DIRECTORY docs TYPE DOC)
 file(RELATIVE_PATH docs_to_data ${CMAKE_INSTALL_FULL_DOCDIR} ${CMAKE_INSTALL_FULL_DATADIR}/echelon)
 foreach(folder IN ITEMS examples platforms workflows schemas)
