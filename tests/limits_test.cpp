@@ -172,7 +172,7 @@ TEST_F(Limit, OnPlatformsHoldsBeforeAnyHostIsMade) {
 }
 
 TEST_F(Limit, OnSpecsAndGrids) {
-  expect_refusal("echelon inspect clusters:count=2,hosts=6e7", "the limit is 100000000 hosts");
+  expect_refusal("echelon inspect clusters:count=2,hosts=6e7", "the limit is 100000000 cores");
   expect_refusal("echelon inspect clusters:count=1000x1000x1000", "the limit is 1000000 clusters");
   expect_refusal(
       "echelon run --workflow random: --platform clusters:hosts=3e6 --transfer contention",

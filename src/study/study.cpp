@@ -12,11 +12,11 @@
 #include "io/suggestion.hpp"
 #include "io/text.hpp"
 #include "sim/cluster_spec.hpp"
+#include "study/variations.hpp"
 
 namespace echelon {
 namespace {
 
-constexpr std::string_view kVaryFlag = "--vary";
 constexpr auto kSweepOnly =
     std::to_array<std::string_view>({"baseline", "precision", "max_replications"});
 constexpr auto kSearchOnly = std::to_array<std::string_view>({"find", "minimize", "front"});
@@ -46,84 +46,6 @@ std::string filled(std::string_view text, const ValueOf& value_of) {
 
 bool mentions(std::string_view text, const std::string& name) {
   return text.find('{' + name + '}') != std::string_view::npos;
-}
-
-const ScenarioKey* scenario_key_named(std::string_view name) {
-  const auto key = std::ranges::find(scenario_keys(), name, &ScenarioKey::name);
-  return key == scenario_keys().end() ? nullptr : &*key;
-}
-
-Variation parse_variation(std::string_view text) {
-  const std::size_t equals = text.find('=');
-  if (equals == std::string_view::npos) {
-    refuse(
-        kVaryFlag, kWholeFile,
-        fmt::format("expected NAME=VALUES, such as n=16,32 or n=1..512, not {}", in_quotes(text)));
-  }
-  const std::string name(trimmed(text.substr(0, equals)));
-  std::string key = name;
-  std::ranges::replace(key, '-', '_');
-  return {scenario_key_named(key) != nullptr ? key : name,
-          {std::string(text.substr(equals + 1))},
-          true,
-          std::string(kVaryFlag)};
-}
-
-/// Those of the file, in its order, with the flags' in their place or after them.
-std::vector<Variation> merged(std::vector<Variation> variations, const StudyRequest& request) {
-  std::set<std::string> named;
-  for (const std::string& text : request.vary) {
-    Variation variation = parse_variation(text);
-    if (!named.insert(variation.name).second) {
-      refuse(kVaryFlag, kWholeFile, fmt::format("{} is given twice", in_quotes(variation.name)));
-    }
-    const auto known = std::ranges::find(variations, variation.name, &Variation::name);
-    (known == variations.end() ? variations.emplace_back() : *known) = std::move(variation);
-  }
-  return variations;
-}
-
-std::optional<double> amount_of(std::string_view text) {
-  if (const auto time = parse_time(text)) {
-    return time->value();
-  }
-  if (const auto speed = parse_speed(text)) {
-    return speed->value();
-  }
-  if (const auto size = parse_size(text)) {
-    return size->value();
-  }
-  const auto bandwidth = parse_bandwidth(text);
-  return bandwidth ? std::optional(bandwidth->value()) : std::nullopt;
-}
-
-void sort_if_amounts(std::vector<std::string>& values) {
-  std::multimap<double, std::string> by_amount;
-  for (const std::string& value : values) {
-    const std::optional<double> amount = amount_of(value);
-    if (!amount) {
-      return;
-    }
-    by_amount.emplace_hint(by_amount.end(), *amount, value);
-  }
-  std::ranges::transform(by_amount, values.begin(), [](const auto& entry) { return entry.second; });
-}
-
-std::vector<std::string> values_of(const Variation& variation, const ScenarioKey* key) {
-  // A window is written like a range.
-  const bool has_ranges = key == nullptr || key->placeholder.find("..") == std::string_view::npos;
-  std::vector<std::string> values =
-      variation.is_list ? expand_list(variation.texts.front(), has_ranges) : variation.texts;
-  if (values.empty()) {
-    throw InputError(fmt::format("{} has no values", variation.name));
-  }
-  std::set<std::string_view> seen;
-  for (const std::string& value : values) {
-    if (!seen.insert(value).second) {
-      throw InputError(fmt::format("{} has the value {} twice", variation.name, in_quotes(value)));
-    }
-  }
-  return values;
 }
 
 /// Before any message can quote a value that holds a password.
@@ -181,7 +103,7 @@ Study::Study(const StudyRequest& request, Kind kind) : scenario_path_(request.sc
   options_.insert(options_.end(), request.options.begin(), request.options.end());
   drop_unused_options(kind);
 
-  std::vector<Variation> variations = merged(std::move(file.vary), request);
+  std::vector<Variation> variations = with_flags(std::move(file.vary), request.vary);
   if (kind == Kind::kSweep) {
     add_modes(variations);
   } else if (templates_.erase("modes") > 0 && !templates_.contains("mode")) {
