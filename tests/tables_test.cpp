@@ -100,6 +100,23 @@ class Tables : public testing::Test {
   Warnings warnings_;
 };
 
+TEST_F(Tables, AnIdHoldsOverANameUnlessTheyDisagree) {
+  constexpr const char* kNumbered = "digraph { 1 [label=map]; 2 [label=map]; 3 [label=sort] }";
+  EXPECT_THAT(with_runtimes("id,rule,runtime\n1,map,100\n2,map,50\n3,Sorting,7", kNumbered),
+              ElementsAre("1(map):100", "2(map):50", "3(sort):7"));
+  EXPECT_THAT(with_runtimes("id,rule,runtime\n1,sort,7\n2,map,50", kNumbered),
+              ElementsAre("1(map):50", "2(map):50", "3(sort):7"));
+}
+
+TEST_F(Tables, UnitsCountWhereverTheyStand) {
+  EXPECT_THAT(with_runtimes("rule,runtime,unit\nsplit,2,h\nalign,10,min\nmerge,5,"),
+              ElementsAre("a(split):7200", "b(align):600", "c(align):600", "d(merge):5"));
+  EXPECT_THAT(refusal([&] { with_runtimes("rule,runtime,unit\nsplit,2,MB"); }),
+              HasSubstr("t:2: 'MB' is no unit of time"));
+  EXPECT_THAT(costs("task (min),fast,slow\na,1,2", "digraph { a }"), ElementsAre(60, 60, 120));
+  EXPECT_THAT(times("a,1m 3s\nb,1-02:00:00"), ElementsAre(63, 93600));
+}
+
 TEST_F(Tables, CellsMayBeQuotedAndRowsKnowTheirLines) {
   const Sheet sheet({"t", "\r\n \"a,\"\"b\"\"\nc\" , 1 ,,\r\n,,\r\n,x\u00A0,2"});
   ASSERT_EQ(sheet.rows(), 2U);

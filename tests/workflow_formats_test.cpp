@@ -55,6 +55,22 @@ TEST_F(WorkflowFormats, SixDialectsGiveOneDiamondInAnyLetterCase) {
   }
 }
 
+TEST_F(WorkflowFormats, DotLabelsThatGraphvizOrSnakemakeWrite) {
+  const WorkflowDraft graph =
+      draft(R"(digraph { node [label="\N", shape=circle]; a; b [label=<<table><tr><td>
+      <b>sort</b></td></tr></table>>]; c; a -> b -> c })");
+  ASSERT_EQ(graph.workflow.graph.task_count(), 3U);
+  EXPECT_EQ(std::pair(graph.name(TaskId{0}), graph.name(TaskId{1})),
+            (std::pair<std::string_view, std::string_view>("a", "sort")));
+}
+
+TEST_F(WorkflowFormats, AProfileOfCoresThatIsNoNumberIsIgnored) {
+  EXPECT_THAT(read("<adag><job id='a' runtime='1'><profile namespace='pegasus' "
+                   "key='cores'>${N}</profile></job></adag>"),
+              ElementsAre("a:1"));
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("a cores profile that is no number is ignored")));
+}
+
 TEST_F(WorkflowFormats, ASubWorkflowIsOneTask) {
   for (
       const char* text :

@@ -1,5 +1,7 @@
 #include "experiment/conversion.hpp"
 
+#include <algorithm>
+#include <cctype>
 #include <cmath>
 #include <filesystem>
 
@@ -25,6 +27,20 @@ bool converts_workflow(const std::string& input, const std::string& output) {
   }
   InputFile file(input);
   return !is_log(file);
+}
+
+// Other ids would no longer match the user's traces and tables, so they stay.
+void warn_of_odd_ids(const Workflow& workflow, const std::string& output, Warnings& warnings) {
+  const auto is_allowed = [](unsigned char c) {
+    return std::isalnum(c) != 0 || c == '-' || c == '_' || c == '.';
+  };
+  for (const TaskId task : workflow.graph.tasks()) {
+    if (!std::ranges::all_of(workflow.names[task], is_allowed)) {
+      warnings.add(output, kWholeFile,
+                   "an id has more than letters, digits, '-', '_' and '.'; Echelon reads it, but "
+                   "WfFormat's schema forbids it");
+    }
+  }
 }
 
 void warn_of_rounded_bytes(const TaskGraph& graph, const std::string& output, Warnings& warnings) {
@@ -58,6 +74,9 @@ std::vector<std::string> convert_workflow(const std::string& input, const Scenar
   times.apply_runtimes(draft, warnings);
   if (!names_dot(output)) {
     warn_of_rounded_bytes(draft.workflow.graph, output, warnings);
+  }
+  if (format_extension(output) == ".json") {
+    warn_of_odd_ids(draft.workflow, output, warnings);
   }
   write_draft(draft, reference_speed, output);
   return warnings.messages();

@@ -55,14 +55,30 @@ std::optional<Seconds> clock_time(std::string_view text) {
   if (parts.size() != 3) {
     return std::nullopt;
   }
-  const auto hours = parse_count(parts[0]);
+  // Slurm puts days in front: 1-02:00:00.
+  const std::vector<std::string_view> front = split(parts[0], '-');
+  const auto days = front.size() == 2 ? parse_count(front[0]) : std::optional<std::uint64_t>(0);
+  const auto hours = parse_count(front.size() == 2 ? front[1] : parts[0]);
   const auto minutes = parse_count(parts[1]);
   const auto seconds = parse_number(parts[2]);
-  if (!hours || !minutes || !seconds || *minutes >= 60 || *seconds < 0 || *seconds >= 60) {
+  if (!days || !hours || !minutes || !seconds || *minutes >= 60 || *seconds < 0 || *seconds >= 60) {
     return std::nullopt;
   }
-  return Seconds((static_cast<double>(*hours) * 3600) + static_cast<double>(*minutes * 60) +
-                 *seconds);
+  return Seconds((static_cast<double>(*days) * 86400) + (static_cast<double>(*hours) * 3600) +
+                 static_cast<double>(*minutes * 60) + *seconds);
+}
+
+/// As Nextflow writes it: "1h 2m 3s".
+std::optional<Seconds> summed_time(std::string_view text) {
+  Seconds total;
+  for (const std::string_view part : split(text, ' ')) {
+    const std::optional<Seconds> time = parse_time(part);
+    if (!time || parse_number(part) || *time < Seconds()) {
+      return std::nullopt;
+    }
+    total += *time;
+  }
+  return total;
 }
 
 std::optional<Seconds> cell_time(std::string_view cell, char decimal_mark,
@@ -74,7 +90,11 @@ std::optional<Seconds> cell_time(std::string_view cell, char decimal_mark,
   if (text.ends_with("min") || text.ends_with("sec")) {
     text.resize(text.size() - 2);
   }
-  return text.find(':') == std::string::npos ? parse_time(text) : clock_time(text);
+  if (text.find(':') != std::string::npos) {
+    return clock_time(text);
+  }
+  const std::optional<Seconds> time = parse_time(text);
+  return time ? time : summed_time(text);
 }
 
 }  // namespace

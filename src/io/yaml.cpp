@@ -24,6 +24,8 @@ std::string anchor_name(const yaml_char_t* anchor) {
   return anchor == nullptr ? "" : reinterpret_cast<const char*>(anchor);
 }
 
+}  // namespace
+
 /// libyaml's stream of events.
 class YamlEvents {
  public:
@@ -72,8 +74,6 @@ class YamlEvents {
   yaml_parser_t parser_{};
   yaml_event_t event_{};
 };
-
-}  // namespace
 
 class YamlDocument::Loader {
  public:

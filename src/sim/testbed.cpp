@@ -25,7 +25,8 @@ Testbed::Testbed(const TextFile& xml, const TransferModel& transfer,
     }
   } else if (prepared.wifi) {
     refuse(xml.path, *prepared.wifi,
-           "Wi-Fi is not simulated; use wired links, or --transfer fixed:SECONDS");
+           "Wi-Fi is not simulated; use wired links, or give each link one bandwidth and pass "
+           "--transfer fixed:SECONDS");
   } else {
     has_changing_links_ = !prepared.profiles.links.empty();
   }

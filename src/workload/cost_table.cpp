@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "io/heading.hpp"
 #include "io/sheet_times.hpp"
 #include "workload/table_keys.hpp"
 
@@ -53,6 +54,8 @@ class HostColumns {
 
   std::size_t header() const { return header_; }
   std::size_t task_column() const { return task_column_; }
+  /// As in "task (min)".
+  Seconds unit() const { return unit_; }
   IdRange<std::size_t> columns() const {
     return {task_column_ + 1, sheet_.width(header_) + shift_ - task_column_ - 1};
   }
@@ -115,6 +118,10 @@ class HostColumns {
     const bool lacks_corner = keys_.find(sheet_.cell(header_, task_column_)) &&
                               sheet_.width(header_ + 1) == sheet_.width(header_) + 1;
     shift_ = lacks_corner ? 1 : 0;
+    if (const std::string_view corner = sheet_.cell(header_, task_column_);
+        !lacks_corner && !time_unit_named(corner)) {
+      unit_ = Heading(corner).unit.value_or(unit_);
+    }
   }
 
   void read_header(const TableKeys& tasks) {
@@ -154,6 +161,7 @@ class HostColumns {
   std::size_t header_ = 0;
   std::size_t task_column_ = 0;
   std::size_t shift_ = 0;
+  Seconds unit_{1};
 };
 
 /// The tasks of each row of the sheet.
@@ -190,7 +198,7 @@ std::vector<Seconds> times_of_row(const Sheet& sheet, std::size_t row, const Hos
       sheet.reject(row, host.empty() ? in_quotes(cell) + " stands in a column without a host"
                                      : "the row has no time for " + in_quotes(host));
     }
-    result[column] = cell.empty() ? Seconds() : times.at(row, column);
+    result[column] = cell.empty() ? Seconds() : times.at(row, column, hosts.unit());
   }
   return result;
 }

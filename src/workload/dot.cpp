@@ -64,7 +64,7 @@ class DotReader {
              "shared labels expand beyond the limit of 16 MiB and ten times the file's size");
     }
     label_allowance_ -= label(node).size();
-    const TaskId task = builder_.add_task(id, label(node), node.line);
+    const TaskId task = builder_.add_task(id, label(node) == " " ? "" : label(node), node.line);
     if (node.size) {
       builder_.set_runtime(task, (Flops(*node.size) / reference_speed).value(), node.line);
     } else if (has_sizes_ && (id == "root" || id == "end")) {

@@ -16,12 +16,15 @@ namespace {
 
 constexpr std::size_t kDeepestSubgraph = 256;
 
-/// With one backslash for two. A label ends at its first line break, and is empty if it only
-/// stands for the id.
+/// With one backslash for two. A label ends at its first line break, and is a blank if it only
+/// stands for the id, which tells it from an empty one.
 std::string dot_unescaped(std::string_view text, bool is_label) {
   std::string result;
   for (std::size_t at = 0; at < text.size(); ++at) {
     const char escaped = text[at] == '\\' && at + 1 < text.size() ? text[at + 1] : '\0';
+    if (is_label && escaped == 'N' && result.empty()) {
+      return " ";
+    }
     if (is_label && std::string_view("nlrN").find(escaped) != std::string_view::npos) {
       break;
     }
@@ -29,6 +32,16 @@ std::string dot_unescaped(std::string_view text, bool is_label) {
     at += escaped == '\\' ? 1 : 0;
   }
   return result;
+}
+
+/// The first text between the tags of an HTML label.
+std::string first_text_in_html(std::string_view html) {
+  for (const std::string_view part : split(html, '<')) {
+    if (const std::string_view text = trimmed(part.substr(part.find('>') + 1)); !text.empty()) {
+      return std::string(text);
+    }
+  }
+  return " ";
 }
 
 class DotParser {
@@ -257,7 +270,8 @@ class DotParser {
     } else if (same_in_any_case(key, "cores")) {
       changes.values.cores = number(key);
     } else if (same_in_any_case(key, "label")) {
-      changes.values.label = graph_.labels.intern(dot_unescaped(value, true));
+      changes.values.label = graph_.labels.intern(tokens_.is_html() ? first_text_in_html(value)
+                                                                    : dot_unescaped(value, true));
     } else if (same_in_any_case(key, "shape")) {
       changes.sets_shape = true;
       changes.values.is_point = same_in_any_case(value, "point");

@@ -117,6 +117,7 @@ void DotTokens::advance() {
   token_line_ = rest_.empty() && token_line_ != kWholeFile ? token_line_ : Line{line_};
   text_.clear();
   kind_ = Kind::kQuoted;
+  is_html_ = rest_.starts_with('<');
   if (rest_.empty()) {
     kind_ = Kind::kEnd;
   } else if (rest_.front() == '"') {

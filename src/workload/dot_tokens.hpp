@@ -18,6 +18,8 @@ class DotTokens {
   /// Backslashes other than those before a quote or a line end are still in it.
   const std::string& text() const { return text_; }
   Line line() const { return token_line_; }
+  /// Whether it stood between angle brackets.
+  bool is_html() const { return is_html_; }
 
   /// Whether it is this sign, or this keyword in any letter case.
   bool is(std::string_view sign_or_keyword) const;
@@ -45,6 +47,7 @@ class DotTokens {
   std::size_t line_;
   Line token_line_{};
   Kind kind_ = Kind::kEnd;
+  bool is_html_ = false;
   std::string text_;
 };
 

@@ -9,6 +9,15 @@
 #include "io/text.hpp"
 
 namespace echelon {
+namespace {
+
+std::optional<double> stated_number(const Stated& value) {
+  // A catalogue's number is read again for each job.
+  constexpr std::size_t kLongestNumber = 1000;
+  return value.text.size() <= kLongestNumber ? parse_number(value.text) : std::nullopt;
+}
+
+}  // namespace
 
 const PegasusCosts::Place* PegasusCosts::find_place(std::string_view group, std::string_view key) {
   const auto* place = std::ranges::find_if(kPlaces, [&](const Place& each) {
@@ -34,11 +43,16 @@ Symbol PegasusWorkflow::symbol_of(const Transformation& transformation) {
       key_.append(transformation.version.empty() ? "1.0" : transformation.version));
 }
 
+std::optional<double> PegasusWorkflow::side_number(const Stated& value, std::string_view what) {
+  const std::optional<double> number = stated_number(value);
+  if (!number) {
+    warnings_.add(path_, value.line, fmt::format("a {} that is no number is ignored", what));
+  }
+  return number;
+}
+
 double PegasusWorkflow::number(const Stated& value, std::string_view what) const {
-  // A catalogue's number is read again for each job.
-  constexpr std::size_t kLongestNumber = 1000;
-  const std::optional<double> number =
-      value.text.size() <= kLongestNumber ? parse_number(value.text) : std::nullopt;
+  const std::optional<double> number = stated_number(value);
   if (!number) {
     refuse(path_, value.line,
            fmt::format("{} must be a finite number, not {}", what, in_quotes(value.text)));
@@ -97,7 +111,10 @@ void PegasusWorkflow::fill_costs(TaskId task, const PegasusCosts& costs) {
   }
   if (const auto& [place, value] = costs.cores_;
       place != nullptr && !std::exchange(jobs_[task].has_cores, true)) {
-    builder_.set_cores(task, number(value, place->key), value.line);
+    if (const auto cores = place->group == "attribute" ? number(value, place->key)
+                                                       : side_number(value, "cores profile")) {
+      builder_.set_cores(task, *cores, value.line);
+    }
   }
 }
 
@@ -117,7 +134,7 @@ WorkflowDraft PegasusWorkflow::build() && {
     builder_.add_output(task, files_.text(file),
                         size == catalogued_sizes_.end()
                             ? std::nullopt
-                            : std::optional(number(size->second, "size")),
+                            : side_number(size->second, "size in a catalogue"),
                         line);
   }
   return std::move(builder_).build();

@@ -86,6 +86,8 @@ class PegasusWorkflow {
 
   Symbol symbol_of(const Transformation& transformation);
   double number(const Stated& value, std::string_view what) const;
+  /// For what a run can do without. It may be a variable, such as ${N}.
+  std::optional<double> side_number(const Stated& value, std::string_view what);
   void fill_costs(TaskId task, const PegasusCosts& costs);
 
   const std::string& path_;

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "io/heading.hpp"
 #include "io/sheet_times.hpp"
 #include "io/text.hpp"
 #include "workload/table_keys.hpp"
@@ -15,57 +16,10 @@ namespace {
 // The better ones come first.
 constexpr auto kTaskHeadings = std::to_array<std::string_view>(
     {"task", "taskname", "name", "rule", "process", "job", "jobname", "taskid", "id", "jobid"});
+constexpr auto kIdHeadings = std::to_array<std::string_view>({"taskid", "id", "jobid"});
+constexpr auto kUnitHeadings = std::to_array<std::string_view>({"unit", "units", "timeunit"});
 constexpr auto kTimeHeadings = std::to_array<std::string_view>(
     {"runtime", "runtimeinseconds", "runtimes", "time", "duration", "cost"});
-
-struct HeadingUnit {
-  std::string_view name;
-  double seconds;
-};
-
-constexpr auto kHeadingUnits = std::to_array<HeadingUnit>({{"s", 1},
-                                                           {"sec", 1},
-                                                           {"secs", 1},
-                                                           {"seconds", 1},
-                                                           {"ms", 1e-3},
-                                                           {"milliseconds", 1e-3},
-                                                           {"us", 1e-6},
-                                                           {"m", 60},
-                                                           {"min", 60},
-                                                           {"mins", 60},
-                                                           {"minutes", 60},
-                                                           {"h", 3600},
-                                                           {"hr", 3600},
-                                                           {"hrs", 3600},
-                                                           {"hours", 3600},
-                                                           {"d", 86400},
-                                                           {"days", 86400}});
-
-/// "Run time (min)" is "runtime" in units of 60 s.
-struct Heading {
-  std::string words;
-  std::optional<Seconds> unit;
-
-  explicit Heading(std::string_view cell) {
-    std::string text = lower_case(cell);
-    std::ranges::replace_if(
-        text, [](char c) { return std::string_view("_-()[]/.,#").find(c) != std::string::npos; },
-        ' ');
-    std::vector<std::string_view> parts = split(trimmed(text), ' ');
-    const auto* known = std::ranges::find(kHeadingUnits, parts.back(), &HeadingUnit::name);
-    // On its own, "min" is as likely a minimum.
-    if (known != kHeadingUnits.end() && trimmed(text) != "min") {
-      unit = Seconds(known->seconds);
-      parts.pop_back();
-    }
-    for (const std::string_view part : parts) {
-      words += unit && part == "in" ? "" : part;
-    }
-    if (unit && words.empty()) {
-      words = "time";
-    }
-  }
-};
 
 std::optional<std::size_t> headed_column(const Sheet& sheet, std::size_t row,
                                          std::span<const std::string_view> headings) {
@@ -141,6 +95,38 @@ RuntimeLayout runtime_layout(const Sheet& sheet, const TableKeys& tasks) {
   return layout_by_position(sheet, *first_with_time);
 }
 
+// Ids say more than names, but such a column may also hold row numbers, or Slurm's own ids.
+void prefer_ids(const Sheet& sheet, const WorkflowDraft& draft, const TableKeys& keys,
+                RuntimeLayout& layout) {
+  const std::optional<std::size_t> ids =
+      layout.header ? headed_column(sheet, *layout.header, kIdHeadings) : std::nullopt;
+  if (!ids || *ids == layout.task_column) {
+    return;
+  }
+  IdVector<Symbol, std::optional<TaskId>> task_of_id(keys.size());
+  for (const TaskId task : draft.workflow.graph.tasks()) {
+    task_of_id[keys.find(draft.id(task)).value()] = task;
+  }
+  for (std::size_t row = layout.first_row; row < sheet.rows(); ++row) {
+    const std::optional<Symbol> id = keys.find(sheet.cell(row, *ids));
+    const std::optional<Symbol> name = keys.find(sheet.cell(row, layout.task_column));
+    if (!id || !task_of_id[*id] || (name && name != keys.find(draft.name(*task_of_id[*id])))) {
+      return;
+    }
+  }
+  layout.task_column = *ids;
+}
+
+Seconds unit_of_row(const Sheet& sheet, std::size_t row, std::optional<std::size_t> column,
+                    Seconds otherwise) {
+  const std::string_view cell = column ? sheet.cell(row, *column) : "";
+  const std::optional<Seconds> unit = cell.empty() ? otherwise : time_unit_named(cell);
+  if (!unit) {
+    sheet.reject(row, in_quotes(cell) + " is no unit of time; write one such as s, min or h");
+  }
+  return *unit;
+}
+
 }  // namespace
 
 void apply_runtime_table(const Sheet& sheet, WorkflowDraft& draft, Warnings& warnings) {
@@ -148,10 +134,13 @@ void apply_runtime_table(const Sheet& sheet, WorkflowDraft& draft, Warnings& war
     refuse(sheet.path(), kWholeFile, "a MapReduce job takes its run times from its spec");
   }
   TaskRows rows(draft);
-  const RuntimeLayout layout = runtime_layout(sheet, rows.keys());
+  RuntimeLayout layout = runtime_layout(sheet, rows.keys());
+  prefer_ids(sheet, draft, rows.keys(), layout);
+  std::optional<std::size_t> unit_column;
   sheet.warn_of_title(layout.header.value_or(layout.first_row), warnings);
   Seconds unit(1);
   if (layout.header) {
+    unit_column = headed_column(sheet, *layout.header, kUnitHeadings);
     const std::string_view heading = sheet.cell(*layout.header, layout.time_column);
     unit = Heading(heading).unit.value_or(unit);
     if (unit == Seconds(60) && lower_case(heading).ends_with("min")) {
@@ -168,7 +157,8 @@ void apply_runtime_table(const Sheet& sheet, WorkflowDraft& draft, Warnings& war
   std::vector<Seconds> time_of_row(sheet.rows());
   for (std::size_t row = layout.first_row; row < sheet.rows(); ++row) {
     sheet.check_width(row, layout.width);
-    time_of_row[row] = times.at(row, layout.time_column, unit);
+    time_of_row[row] =
+        times.at(row, layout.time_column, unit_of_row(sheet, row, unit_column, unit));
     rows.add(sheet, row, layout.task_column);
   }
 
