@@ -55,11 +55,41 @@ TEST(Explain, SaysWhoHeldTheCoresAndWhoWasOvertaken) {
   EXPECT_THAT(explained(scenario + " --task 2"),
               HasSubstr("waited 90 s: task '1' held some of its cores until 100 s"));
   EXPECT_THAT(explained(scenario + " --job 3"),
-              HasSubstr("started at once. It went ahead of 1 that had waited longer"));
+              HasSubstr("got its cores at once. It went ahead of 1 that had waited longer"));
   EXPECT_THAT(shell("echelon explain " + scenario + " --task 4").err,
               HasSubstr("it needs 9 cores at once"));
   EXPECT_THAT(shell("echelon explain " + scenario + " --job 5").err,
               HasSubstr("the run has 4 jobs"));
+}
+
+// Job 3 needs one core, and one is free, but it stands behind job 2, which needs all of c1.
+TEST(Explain, FollowsAFlatQueueOverAllClusters) {
+  const Folder folder;
+  const std::string scenario =
+      "--platform clusters:hosts=1/2,speed=1Gf/2Gf --mode flat --task 3 --workload " +
+      folder.write("jobs.swf",
+                   "1 0 0 200 2 -1 -1 2 200 -1 1 1 1 1 1 1 -1 -1\n"
+                   "2 10 0 50 2 -1 -1 2 50 -1 1 1 1 1 1 1 -1 -1\n"
+                   "3 20 0 30 1 -1 -1 1 30 -1 1 1 1 1 1 1 -1 -1\n");
+  EXPECT_THAT(explained(scenario + " --scheduler fcfs"),
+              HasSubstr("waited 80 s: the queue moved when task '1' ended"));
+  EXPECT_THAT(explained(scenario), HasSubstr("It went ahead of 1 "));
+}
+
+// Two maps of 60 s share one core, so the second waits for the first, though it has no parents.
+TEST(Explain, CountsAQueuedTasksWaitFromWhenItWasFreeToRun) {
+  EXPECT_THAT(explained("--platform clusters:hosts=1 --workflow "
+                        "mapreduce:maps=2,reduces=1,variation=0 --scheduler fcfs --task map_1"),
+              HasSubstr("free to run at 0 s, and waited 60 s: task 'map_0' held its core"));
+}
+
+// Three stages of 100 s. The plan that the slow cluster brings about ranks the running fork anew.
+TEST(Explain, KeepsTheRankByWhichATaskWasPlaced) {
+  EXPECT_THAT(
+      explained("--platform clusters:count=2,hosts=2 --workflow "
+                "fork-join:width=12,min_cost=100,max_cost=100 --transfer fixed:0 "
+                "--dynamics incident:on=c1,at=50,speed=0.25 --refresh period=60 --task fork"),
+      HasSubstr("upward rank 300."));
 }
 
 void expect_explained_as_traced(const JsonValue& task, const std::vector<Row>& trace) {

@@ -52,6 +52,17 @@ TEST(Plugins, AnIllegalDecisionNamesThePolicyTheTaskAndTheRule) {
   }
 }
 
+TEST(Plugins, ACrashNamesTheSchedulerAndItsPrintsStayOutOfTheResult) {
+  const Output crash = shell(
+      "echelon compare examples/heft-paper.json --json --schedulers heft,crashes --plugin "
+      "'" ECHELON_PLUGIN_DIR "/unruly.so'");
+  EXPECT_EQ(std::pair(crash.status, crash.out), std::pair(2, std::string()));
+  EXPECT_THAT(crash.err, AllOf(HasSubstr("so far, so good"),
+                               HasSubstr("crashed (Aborted) under the scheduler 'crashes'")));
+  EXPECT_THAT(refusal([] { run(plugged_in("exits")); }),
+              HasSubstr("exit() under the scheduler 'exits'"));
+}
+
 TEST(Plugins, WhatIsNoPluginIsRefused) {
   const auto refusal_of = [](const std::string& path) {
     Scenario scenario = plugged_in("");

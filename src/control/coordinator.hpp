@@ -13,6 +13,7 @@ struct SchedulerChoice {
   std::function<std::unique_ptr<QueuePolicy>()> queues;
   bool is_random = false;  ///< The seed may change its choices.
   std::string name = {};
+  bool is_plugged_in = false;
 };
 
 /// How the master and the submasters behave, in any mode.

@@ -73,6 +73,7 @@ void DecisionLog::job_rejected(const Job& job) {
 void DecisionLog::job_arrived(const Job& job) {
   for (const TaskId task : asked_about(job)) {
     tasks_[task].name = job.workflow->names[task];
+    tasks_[task].width = job.workflow->width(task);
   }
   if (!job_ && !tasks_.empty()) {
     job_ = job;
@@ -87,13 +88,13 @@ void DecisionLog::attempt_ended(const Job& job, const Attempt& attempt) {
   }
   if (job.id == job_->id) {
     end_ = attempt.end;
-    attempts_.push_back({job.id, {}, attempt});
+    attempts_.push_back({job.id, {}, job.is_rigid, attempt});
   } else {
     const std::string_view name = job.workflow->names[attempt.task];
     attempts_.push_back(
         {job.id,
          job.is_rigid ? std::string(name) : fmt::format("{} of job {}", name, index(job.id) + 1),
-         attempt});
+         job.is_rigid, attempt});
   }
 }
 
@@ -105,7 +106,7 @@ void DecisionLog::noted(const Note& note) {
   if (note.destination) {
     option_notes_.push_back({note.level, *note.destination, std::string(note.label), note.value});
   } else {
-    set_note(tasks_.at(note.task).notes,
+    set_note(pending_[note.task].notes,
              note.level == kMaster
                  ? std::string(note.label)
                  : fmt::format("{} ({})", note.label, platform_.nodes[note.level].name),
@@ -171,7 +172,7 @@ void DecisionLog::decided(const Decision& decision) {
     return;
   }
   auto& pending = pending_[decision.task];
-  pending.emplace_back(
+  pending.choices.emplace_back(
       decision.submaster,
       Explanation::Choice{platform_.nodes[decision.level].name, decision.level == kMaster,
                           decision.time, decision.rule,
@@ -183,11 +184,14 @@ void DecisionLog::decided(const Decision& decision) {
   Explanation::Task& task = tasks_[decision.task];
   ++task.placings;
   task.choices.clear();
-  for (auto& [submaster, choice] : pending) {
+  for (auto& [submaster, choice] : pending.choices) {
     choice.was_kept = !submaster || platform_.nodes[*submaster].slots.contains(decision.slot);
     task.choices.push_back(std::move(choice));
   }
-  pending.clear();
+  task.notes = std::exchange(pending, {}).notes;
+  if (decision.rule == Decision::Rule::kQueue) {
+    taken_from_queue_[decision.task].push_back(decision.time);
+  }
   option_notes_.clear();
 }
 
@@ -195,6 +199,14 @@ std::size_t DecisionLog::step_of(TaskId task) const {
   return static_cast<std::size_t>(
       std::count_if(placed_as_.begin(), placed_as_.end(),
                     [&](std::size_t turn) { return turn > 0 && turn <= placed_as_[task]; }));
+}
+
+std::optional<Seconds> DecisionLog::left_queue(const Attempt& attempt) const {
+  const auto times = taken_from_queue_.find(attempt.task);
+  if (times == taken_from_queue_.end()) {
+    return std::nullopt;
+  }
+  return *std::prev(std::ranges::upper_bound(times->second, attempt.start, std::less()));
 }
 
 void DecisionLog::check_found() const {

@@ -16,6 +16,7 @@ class DecisionLog final : public TraceSink, public DecisionSink {
   struct Ended {
     JobId job{};
     std::string name;  ///< For a task of another job.
+    bool is_rigid = false;
     Attempt attempt;
   };
 
@@ -41,10 +42,18 @@ class DecisionLog final : public TraceSink, public DecisionSink {
   /// With their notes and choices.
   const std::map<TaskId, Explanation::Task>& tasks() const { return tasks_; }
   std::size_t step_of(TaskId task) const;
+  /// When a queue let the attempt go; nothing under a plan.
+  std::optional<Seconds> left_queue(const Attempt& attempt) const;
   /// Of all jobs, as far as they overlap this one.
   const std::vector<Ended>& attempts() const { return attempts_; }
 
  private:
+  /// It counts once the task has its place. A new plan also ranks tasks that stay where they are.
+  struct Pending {
+    Explanation::Notes notes;
+    std::vector<std::pair<std::optional<NodeId>, Explanation::Choice>> choices;
+  };
+
   struct OptionNote {
     NodeId level;
     Destination destination;
@@ -69,7 +78,8 @@ class DecisionLog final : public TraceSink, public DecisionSink {
   Seconds end_;
   bool has_ended_ = false;
   std::map<TaskId, Explanation::Task> tasks_;
-  std::map<TaskId, std::vector<std::pair<std::optional<NodeId>, Explanation::Choice>>> pending_;
+  std::map<TaskId, Pending> pending_;
+  std::map<TaskId, std::vector<Seconds>> taken_from_queue_;
   std::vector<OptionNote> option_notes_;  ///< For the task in hand.
   IdVector<TaskId, std::size_t> placed_as_;
   std::size_t placings_ = 0;

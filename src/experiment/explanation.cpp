@@ -25,8 +25,9 @@ bool share_a_core(const Attempt& a, const Attempt& b) {
 /// Joins what was decided with what happened.
 class Explainer {
  public:
-  Explainer(const DecisionLog& log, const Testbed& testbed)
+  Explainer(const DecisionLog& log, const Testbed& testbed, Mode mode)
       : log_(log),
+        mode_(mode),
         platform_(testbed.platform()),
         network_(testbed.network()),
         done_(log.job().workflow->graph.task_count()) {
@@ -78,35 +79,70 @@ class Explainer {
     task.inputs.resize(std::min(task.inputs.size(), kMostInputsListed));
   }
 
-  Explanation::Run run_of(const Attempt& attempt) const {
-    Explanation::Run run{
-        attempt, std::string(platform_.host_names[attempt.host]), {}, {}, attempt.ready};
-    for_each_slot(attempt.slots,
-                  [&](SlotId slot) { run.cores.push_back(core_name(platform_, slot)); });
+  /// When the job had arrived, the task's parents were done, and its earlier attempts were over.
+  Seconds wanted_from(const Attempt& attempt) const {
+    Seconds time = log_.job().arrival;
+    for (const Neighbour& parent : log_.job().workflow->graph.parents(attempt.task)) {
+      time = std::max(time, done_[parent.task]->end);
+    }
     for (const DecisionLog::Ended& ended : log_.attempts()) {
       const Attempt& other = ended.attempt;
-      if (&other == &attempt ||
-          platform_.hosts[other.host].cluster != platform_.hosts[attempt.host].cluster) {
-        continue;
+      if (ended.job == log_.job().id && other.task == attempt.task &&
+          other.number < attempt.number) {
+        time = std::max(time, other.end);
       }
-      const bool is_own_job = ended.job == log_.job().id;
-      run.overtook +=
-          !is_own_job && other.ready < attempt.ready && other.start > attempt.start ? 1U : 0U;
-      if (other.end <= attempt.ready || other.end > attempt.start || other.start == attempt.start) {
-        continue;
-      }
-      if (const bool shares = share_a_core(attempt, other);
-          other.end > run.waited_until || (other.end == run.waited_until && shares)) {
-        run.waited_until = other.end;
-        run.held_its_core = shares;
-        run.waited_for =
-            is_own_job ? std::string(log_.job().workflow->names[other.task]) : ended.name;
+    }
+    return time;
+  }
+
+  Explanation::Run run_of(const Attempt& attempt) const {
+    Explanation::Run run{
+        attempt, std::string(platform_.host_names[attempt.host]), {}, attempt.start, attempt.start};
+    for_each_slot(attempt.slots,
+                  [&](SlotId slot) { run.cores.push_back(core_name(platform_, slot)); });
+    if (attempt.is_backup) {
+      return run;
+    }
+    const std::optional<Seconds> left_queue = log_.left_queue(attempt);
+    run.was_queued = left_queue.has_value();
+    run.waits_until = left_queue.value_or(attempt.start);
+    run.waits_from = run.waited_for_until =
+        std::max(wanted_from(attempt), left_queue ? Seconds() : attempt.ready);
+    for (const DecisionLog::Ended& ended : log_.attempts()) {
+      const bool shares_queue =
+          mode_ == Mode::kFlat ||
+          platform_.hosts[ended.attempt.host].cluster == platform_.hosts[attempt.host].cluster;
+      if (&ended.attempt != &attempt && shares_queue) {
+        weigh_rival(ended, run);
       }
     }
     return run;
   }
 
+  void weigh_rival(const DecisionLog::Ended& rival, Explanation::Run& run) const {
+    const Attempt& other = rival.attempt;
+    if (run.was_queued && rival.is_rigid && rival.job < log_.job().id && other.number == 1 &&
+        other.start > run.attempt.start) {
+      ++run.overtook;
+    }
+    if (other.end <= run.waits_from || other.end > run.waits_until ||
+        other.start == run.attempt.start) {
+      return;
+    }
+    const bool shares = share_a_core(run.attempt, other);
+    const bool is_latest =
+        other.end > run.waited_for_until || (other.end == run.waited_for_until && shares);
+    if (is_latest && (shares || run.was_queued)) {
+      run.waited_for_until = other.end;
+      run.held_its_core = shares;
+      run.waited_for = rival.job == log_.job().id
+                           ? std::string(log_.job().workflow->names[other.task])
+                           : rival.name;
+    }
+  }
+
   const DecisionLog& log_;
+  Mode mode_;
   const Platform& platform_;
   const Network& network_;
   IdVector<TaskId, const Attempt*> done_;
@@ -129,7 +165,7 @@ Explanation explain_in_this_process(const Settings& settings, const Question& qu
                           {},
                           {},
                           warnings.messages()};
-  Explainer(log, laboratory.testbed()).fill(explanation);
+  Explainer(log, laboratory.testbed(), settings.mode.mode).fill(explanation);
   return explanation;
 }
 

@@ -53,16 +53,21 @@ struct Explanation {
     Attempt attempt;
     std::string host;
     std::vector<std::string> cores;
-    /// What ended last, while it waited, on its cores or else in its cluster.
-    std::string waited_for;
-    Seconds waited_until;
+    /// Its wait for cores: in a queue, or under a plan once its inputs were there. A backup has
+    /// none.
+    Seconds waits_from = {};
+    Seconds waits_until = {};
+    bool was_queued = false;
+    /// What ended last meanwhile: on its cores, or for a queue on any of the queue's.
+    std::string waited_for = {};
+    Seconds waited_for_until = {};
     bool held_its_core = false;
-    std::size_t overtook =
-        0;  ///< Tasks of other jobs in its cluster, ready sooner and started later.
+    std::size_t overtook = 0;  ///< Rigid jobs of its queue that came sooner and started later.
   };
 
   struct Task {
     std::string name;
+    std::uint32_t width = 1;
     std::size_t step = 0;  ///< Its turn in the order of placing, from 1.
     std::size_t placings = 0;
     Notes notes;

@@ -11,6 +11,7 @@
 #include "experiment/narrator.hpp"
 #include "experiment/platforms.hpp"
 #include "experiment/scenario_keys.hpp"
+#include "sim/isolation.hpp"
 #include "sim/simulation.hpp"
 
 namespace echelon {
@@ -96,6 +97,10 @@ Metrics Laboratory::simulate(const Variant& variant, const Recorders& recorders)
   Rules rules = settings_.rules;
   rules.scheduler = variant.scheduler;
   rules.seed = submissions_.seed();
+  if (rules.scheduler.is_plugged_in) {
+    admit_guest(fmt::format("the scheduler {} of {}", in_quotes(rules.scheduler.name),
+                            printable(settings_.scenario.plugin)));
+  }
   DecisionSink* const logged = narrator.is_wanted() ? &narrator : nullptr;
   Coordinator coordinator(platform, testbed_.network(), variant.mode.mode, rules, *source, world,
                           sinks, recorders.decisions != nullptr ? recorders.decisions : logged);

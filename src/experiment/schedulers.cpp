@@ -179,6 +179,7 @@ SchedulerChoice scheduler_named(std::string_view text, const Scenario& scenario)
                                                  {},
                                                  true};
   choice.name = schema.name;
+  choice.is_plugged_in = own != plugged_in.end();
   return choice;
 }
 

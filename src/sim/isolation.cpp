@@ -31,13 +31,15 @@ namespace echelon {
 struct CrashNote {
   std::array<char, 4096> platform{};
   std::array<char, 2048> problem{};
+  std::array<char, 2048> guest{};
   int line = 0;
 };
 
 namespace {
 
+// None is zero, so that a guest's own exit(0) does not pass for a result.
 enum class Exit : std::uint8_t {
-  kDone = 0,
+  kDone = 63,
   kBadInput = 64,
   kFailed = 65,
   kSystemFault = 66,
@@ -127,6 +129,13 @@ Ending explain_crash(int status, const CrashNote& note, std::string_view output)
     } catch (const InputError& error) {
       return {Ending::Kind::kBadInput, error.what()};
     }
+  }
+  if (note.guest.front() != '\0' && !was_stopped) {
+    return {Ending::Kind::kBadInput,
+            fmt::format("the run {} under {}",
+                        signal == 0 ? "was ended by a call of exit()"
+                                    : fmt::format("crashed ({})", strsignal(signal)),
+                        note.guest.data())};
   }
   if (signal != 0) {
     return {was_stopped ? Ending::Kind::kKilled : Ending::Kind::kCrashed,
@@ -323,6 +332,13 @@ CrashGuard::~CrashGuard() {
 
 std::string CrashGuard::take_output() {
   return take_file(this_child().output);
+}
+
+void admit_guest(std::string_view guest) {
+  store(this_child().note->guest, guest);
+  static_cast<void>(std::fflush(stdout));
+  dup2(STDERR_FILENO, STDOUT_FILENO);
+  static_cast<void>(std::setvbuf(stdout, nullptr, _IONBF, 0));
 }
 
 void report_line_on_crash(const int* line) {

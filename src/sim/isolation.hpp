@@ -72,6 +72,10 @@ class CrashGuard {
   static std::string take_output();
 };
 
+/// Readies an isolated process for a user's own code: what that prints goes to standard error, and
+/// from now on a crash is an InputError that names `guest`.
+void admit_guest(std::string_view guest);
+
 /// Makes a crash name the line that `line` points to, unless that is null.
 void report_line_on_crash(const int* line);
 

@@ -1,6 +1,8 @@
 // Schedulers that each use one part of the interface, or break one rule.
 
 #include <cmath>
+#include <cstdlib>
+#include <iostream>
 #include <stdexcept>
 
 #include <echelon/policy/plugin.hpp>
@@ -63,6 +65,17 @@ struct Throws : Scheduler {
   void begin(Level& /*level*/) override { throw std::runtime_error("not today"); }
 };
 
+struct Crashes : Scheduler {
+  void begin(Level& /*level*/) override {
+    std::cout << "so far, so good\n";
+    std::abort();
+  }
+};
+
+struct Exits : Scheduler {
+  void begin(Level& /*level*/) override { std::_Exit(0); }
+};
+
 }  // namespace
 
 void echelon_plugin(echelon::plugin::Registry& registry) {
@@ -75,4 +88,6 @@ void echelon_plugin(echelon::plugin::Registry& registry) {
   registry.add<NoNumber>("no-number", "");
   registry.add<Peeks>("peeks", "");
   registry.add<Throws>("throws", "");
+  registry.add<Crashes>("crashes", "");
+  registry.add<Exits>("exits", "");
 }

@@ -127,6 +127,13 @@ std::string choices_tables(const Explanation& explanation) {
   for (const auto& [level, turns] : by_level) {
     text += choices_table(turns);
   }
+  for (const Explanation::Task& task : explanation.tasks) {
+    if (task.width > 1 && !task.choices.empty()) {
+      text += fmt::format(
+          "Step {}: {} takes {} cores, starting with {}. Such sets are too many to list.\n",
+          task.step, printable(task.name), task.width, printable(task.choices.back().target));
+    }
+  }
   return text;
 }
 

@@ -87,7 +87,9 @@ std::string where_text(const Explanation& explanation, const Explanation::Task& 
     text += fmt::format(
         "At {} s {} {} {}, {}{}.\n", brief(choice.time),
         choice.is_master ? "the master" : "the submaster of " + printable(choice.level),
-        choice.was_kept ? "gave it to" : "asked", printable(choice.target),
+        choice.was_kept ? "gave it to" : "asked",
+        (choice.is_slot && task.width > 1 ? count(task.width) + " cores, starting with " : "") +
+            printable(choice.target),
         reason_for(choice, scheduler), choice.was_kept ? "" : "; but it went elsewhere");
     text += choice.options.empty() ? "" : options_table(choice);
     text += tie_text(choice);
@@ -111,28 +113,44 @@ std::string inputs_text(const Explanation& explanation, const Explanation::Task&
          (more == 0 ? "" : fmt::format("  and {} more\n", count(more)));
 }
 
+std::string wait_reason(const Explanation::Run& run) {
+  if (run.held_its_core) {
+    return fmt::format("task {} held {} until {} s", in_quotes(run.waited_for),
+                       run.attempt.cores == 1 ? "its core" : "some of its cores",
+                       brief(run.waited_for_until));
+  }
+  if (!run.waited_for.empty() && run.waited_for_until == run.waits_until) {
+    return fmt::format("the queue moved when task {} ended", in_quotes(run.waited_for));
+  }
+  return run.was_queued
+             ? "its turn came at a heartbeat, or with news of a core or a job"
+             : "a task was planned ahead of it, or a new plan or its order came only then";
+}
+
 std::string wait_text(const Explanation::Run& run) {
-  const Attempt& attempt = run.attempt;
-  if (attempt.start == attempt.ready) {
-    return "started at once";
+  const std::string since =
+      fmt::format("{} at {} s, and ", run.was_queued ? "was free to run" : "had its inputs",
+                  brief(run.waits_from));
+  std::string text =
+      since + (run.waits_until == run.waits_from
+                   ? "got its cores at once."
+                   : fmt::format("waited {} s: {}.", brief(run.waits_until - run.waits_from),
+                                 wait_reason(run)));
+  if (run.overtook > 0) {
+    text += fmt::format(" It went ahead of {} that had waited longer.", count(run.overtook));
   }
-  const std::string waited = fmt::format("waited {} s", brief(attempt.start - attempt.ready));
-  if (run.waited_for.empty() || (run.waited_until < attempt.start && !run.held_its_core)) {
-    return waited + " for its turn, or for the order to start";
+  if (run.attempt.start > run.waits_until) {
+    text += fmt::format(" Its order and its inputs took {} s more.",
+                        brief(run.attempt.start - run.waits_until));
   }
-  const std::string_view own = attempt.cores == 1 ? "its core" : "some of its cores";
-  return fmt::format("{}: task {} held {} until {} s", waited, in_quotes(run.waited_for),
-                     run.held_its_core ? own : "cores of its cluster", brief(run.waited_until));
+  return text;
 }
 
 std::string attempt_text(const Explanation::Run& run) {
   const Attempt& attempt = run.attempt;
-  std::string text = fmt::format("Attempt {}{} on {} was ready at {} s, and {}.", attempt.number,
-                                 attempt.is_backup ? ", a backup," : "", printable(run.host),
-                                 brief(attempt.ready), wait_text(run));
-  if (run.overtook > 0) {
-    text += fmt::format(" It went ahead of {} that had waited longer.", count(run.overtook));
-  }
+  const std::string text =
+      fmt::format("Attempt {}, on {}, {}", attempt.number, printable(run.host),
+                  attempt.is_backup ? "was a backup of one that lagged." : wait_text(run));
   constexpr auto kEnds =
       std::to_array<std::string_view>({"ended", "was killed", "failed with its host"});
   return text + fmt::format(" It ran from {} s, and {} at {} s.\n", brief(attempt.start),
