@@ -91,41 +91,40 @@ void convert_file(const Arguments& arguments) {
 }  // namespace
 
 std::vector<Command> file_commands() {
-  return {
-      {"inspect",
-       "Show what is read from a workflow, platform, log or workload model",
-       R"(echelon inspect workflows/rna-seq.json
+  return {{"inspect",
+           "Show what is read from a workflow, platform, log or workload model",
+           R"(echelon inspect workflows/rna-seq.json
               echelon inspect platforms/national-grid.xml --json
               echelon inspect clusters:count=2x3 --from c0.0-0 --to c1.2-5
               echelon inspect examples/logs/sample.swf --window 7d..14d
               echelon inspect montage:tasks=500)",
-       {{"FILE", "", "A file or a generator spec", true},
-        {"--from", "HOST", "With --to: show a platform's route between two hosts"},
-        {"--to", "HOST", "The end of that route"},
-        kJson},
-       {"seed", "window", "speedup", "timezone"},
-       inspect_file},
-      {"generate",
-       "Write a generated workflow, platform or log",
-       R"(echelon generate epigenomics:tasks=1000,lane=4 --seed 3 -o epigenomics.dax
+           {{"FILE", "", "A file or a generator spec", true},
+            {"--from", "HOST", "With --to: show a platform's route between two hosts"},
+            {"--to", "HOST", "The end of that route"},
+            kJson},
+           {"seed", "window", "speedup", "timezone"},
+           inspect_file},
+          {"generate",
+           "Write a generated workflow, platform or log",
+           R"(echelon generate epigenomics:tasks=1000,lane=4 --seed 3 -o epigenomics.dax
               echelon generate random:tasks=200,width=20 -o layers.json
               echelon generate clusters:hosts=16/32/64,speed=4Gf/2Gf/1Gf -o platform.xml
               echelon generate genseq:jobs=5000,utilization=0.7 --platform platform.xml -o jobs.swf)",
-       {{"SPEC", "", "A generator spec; see 'echelon list'", true},
-        {"-o,--output", "FILE",
-         "A workflow is .dax, .json or .dot; genseq: gives its model as .json; .gz compresses",
-         true}},
-       {"seed", "platform", "reference_speed"},
-       generate_file},
-      {"convert",
-       "Write a log, or a part of it, as SWF, or a workflow as WfFormat, DAX or DOT",
-       R"(echelon convert examples/logs/sample.swf --window 7d..14d --speedup 2 -o week.swf
+           {{"SPEC", "", "A generator spec; see 'echelon list'", true},
+            {"-o,--output", "FILE",
+             "A workflow is .dax, .json or .dot; genseq: gives its model as .json; .gz compresses",
+             true}},
+           {"seed", "platform", "reference_speed"},
+           generate_file},
+          {"convert",
+           "Write a log, or a part of it, as SWF, or a workflow as WfFormat, DAX or DOT",
+           R"(echelon convert examples/logs/sample.swf --window 7d..14d --speedup 2 -o week.swf
               echelon convert workflows/variant-calling.dax -o variant-calling.dot)",
-       {{"FILE", "", "A log or a workflow; it may be gzipped", true},
-        {"-o,--output", "FILE", "A log is .swf; a workflow is .json, .dax or .dot; .gz compresses",
-         true}},
-       {"window", "speedup", "timezone", "default_runtime", "runtimes", "reference_speed"},
-       convert_file}};
+           {{"FILE", "", "A log or a workflow; it may be gzipped", true},
+            {"-o,--output", "FILE",
+             "A log is .swf; a workflow is .json, .dax or .dot; .gz compresses", true}},
+           {"window", "speedup", "timezone", "default_runtime", "runtimes", "reference_speed"},
+           convert_file}};
 }
 
 }  // namespace echelon::cli

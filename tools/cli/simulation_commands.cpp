@@ -13,12 +13,12 @@ void simulate(const Arguments& arguments, const Function& function, const ToText
     const Scenario scenario = arguments.scenario();
     const ProgressLine progress;
     return function(scenario, {.trace_path = arguments.text("--trace"),
-                                .validate = arguments.has("--validate"),
-                                .progress = progress.printer(),
-                                .jobs_csv_path = arguments.text("--jobs-csv"),
-                                .html_path = arguments.text(kHtml.names),
-                                .chrome_trace_path = arguments.text("--chrome-trace"),
-                                .command = arguments.command_line()});
+                               .validate = arguments.has("--validate"),
+                               .progress = progress.printer(),
+                               .jobs_csv_path = arguments.text("--jobs-csv"),
+                               .html_path = arguments.text(kHtml.names),
+                               .chrome_trace_path = arguments.text("--chrome-trace"),
+                               .command = arguments.command_line()});
   }();
   show(result, arguments, to_text);
 }
