@@ -87,13 +87,15 @@ void Design::read_baseline() {
     pointing_to(option.origin, [&] { fix_baseline(option.text); });
   }
   const auto mode = std::ranges::find(variables, "mode", &Variable::name);
-  if (baseline_.empty() && mode != variables.end() &&
+  if (baseline_.empty() && mode != variables.end() && mode->values.size() > 1 &&
       std::ranges::count(mode->values, "flat") > 0) {
     fix_baseline("mode=flat");
   }
   if (baseline_.empty()) {
     for (const Variable& variable : variables) {
-      fix_baseline(variable.name + '=' + variable.values.front());
+      if (variable.values.size() > 1) {
+        fix_baseline(variable.name + '=' + variable.values.front());
+      }
     }
   }
 }
