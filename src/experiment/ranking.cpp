@@ -79,14 +79,22 @@ void add_ratios(Ranking::Entry& entry, const Ranking::Entry& best, const Figure&
   entry.over_best_percent = mean_ratio(runs.size(), [&](std::size_t run) {
     return 100 * ((by.read(runs[run]).value_or(0) / by.read(best.runs[run]).value_or(0)) - 1);
   });
-  entry.speedup = mean_ratio(
-      runs.size(), [&](std::size_t run) { return runs[run].serial_time / runs[run].makespan; });
-  entry.over_lower_bound_percent = mean_ratio(runs.size(), [&](std::size_t run) {
-    return 100 * ((runs[run].makespan / runs[run].lower_bound.value_or(0)) - 1);
-  });
+  entry.speedup = mean_speedup(runs);
+  entry.over_lower_bound_percent = mean_percent_over_bound(runs);
 }
 
 }  // namespace
+
+std::optional<Estimate> mean_speedup(const std::vector<Metrics>& runs) {
+  return mean_ratio(runs.size(),
+                    [&](std::size_t run) { return runs[run].serial_time / runs[run].makespan; });
+}
+
+std::optional<Estimate> mean_percent_over_bound(const std::vector<Metrics>& runs) {
+  return mean_ratio(runs.size(), [&](std::size_t run) {
+    return 100 * ((runs[run].makespan / runs[run].lower_bound.value_or(0)) - 1);
+  });
+}
 
 Ranking rank_schedulers(Scenario scenario, std::string_view schedulers, const RunOptions& options) {
   choose_ranking_mode(scenario);

@@ -23,6 +23,10 @@ struct Ranking {
   std::vector<std::string> warnings;
 };
 
+// Means of each run's ratio, for the ranking and its page; nothing if a run has none.
+std::optional<Estimate> mean_speedup(const std::vector<Metrics>& runs);
+std::optional<Estimate> mean_percent_over_bound(const std::vector<Metrics>& runs);
+
 /// `schedulers` is a list with commas, in which "all" may stand. The mode is the scenario's if it
 /// names one, and otherwise flat. Throws InputError.
 Ranking rank_schedulers(Scenario scenario, std::string_view schedulers, const RunOptions& options);

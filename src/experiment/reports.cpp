@@ -1,10 +1,15 @@
 #include "experiment/reports.hpp"
 
 #include <algorithm>
+#include <cmath>
+
+#include <fmt/core.h>
 
 #include "echelon/experiment/experiment.hpp"
 #include "experiment/figures.hpp"
+#include "experiment/ranking.hpp"
 #include "experiment/report_json.hpp"
+#include "io/numbers.hpp"
 
 namespace echelon {
 namespace {
@@ -17,6 +22,20 @@ std::optional<Estimate> paired_percent(const ModeResult& baseline, const ModeRes
   return overhead_percent({{}, {{"flat", baseline.runs, {}, {}}}, {}}, variant, figure);
 }
 
+// A browser would round halves otherwise than the console does, and keep the sign of a zero.
+void add_ranking_ratios(Json& json, const std::vector<Metrics>& runs) {
+  std::optional<Estimate> speedup = mean_speedup(runs);
+  if (speedup) {
+    speedup->mean = parse_number(fmt::format("{:.2f}", speedup->mean)).value_or(speedup->mean);
+  }
+  std::optional<Estimate> over_bound = mean_percent_over_bound(runs);
+  if (over_bound) {
+    over_bound->mean = (std::round(over_bound->mean * 10) / 10) + 0.0;
+  }
+  json["speedup"] = estimate_pair(speedup);
+  json["percentOverBound"] = estimate_pair(over_bound);
+}
+
 Json variant_report(const Comparison& comparison, const ModeResult& variant) {
   Json json{{"name", variant.mode}, {"figures", Json::object()}, {"runs", Json::object()}};
   for (const Figure& figure : figures()) {
@@ -24,6 +43,7 @@ Json variant_report(const Comparison& comparison, const ModeResult& variant) {
       json["figures"][std::string(figure.name)] = estimate_pair(value);
     }
   }
+  add_ranking_ratios(json, variant.runs);
   // The page chooses the baselines, so each variant is held against every other.
   for (const std::string name : {"makespan", "mean_turnaround"}) {
     for (const Metrics& run : variant.runs) {

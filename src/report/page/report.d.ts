@@ -27,6 +27,9 @@ interface Variant {
   runs: Record<string, number[]>;
   /** For the same two: by how much it exceeds each variant, instance by instance. */
   percentOver: Record<string, (Estimate | null)[]>;
+  /** Both means are rounded as the console's ranking rounds them. */
+  speedup: Estimate | null;
+  percentOverBound: Estimate | null;
 }
 
 interface ScheduleData {
