@@ -20,9 +20,11 @@ enum class Holdup : std::uint8_t {
   kArrival,  ///< Its job's.
   kInput,
   kCore,
-  kRetry,  ///< The failure of its task's previous attempt.
-  kQueue,  ///< An end elsewhere, upon which its queue moved.
-  kMaps,   ///< A reduce that had started, and stalled.
+  kRetry,    ///< The failure of its task's previous attempt.
+  kQueue,    ///< An end elsewhere, upon which its queue moved.
+  kMaps,     ///< A reduce that had started, and stalled.
+  kNewPlan,  ///< Which moved it, or let it go first.
+  kRepair,   ///< Of its host, under a queue policy.
 };
 
 /// An attempt, as a Gantt chart needs it.
@@ -70,6 +72,8 @@ struct Dispatch {
   /// once it has the core.
   bool is_planned = false;
   Seconds notice;  ///< From a failure until its host is missed.
+  /// If transfers do not contend, only a new plan can explain an input that is late.
+  bool may_contend = true;
 };
 
 /// Keeps a run's trace, and finds what held up each attempt.
@@ -99,8 +103,21 @@ class ScheduleRecorder final : public TraceSink {
     Holdup holdup = Holdup::kArrival;
   };
 
+  /// A change of a host, upon which tasks may be planned anew.
+  struct News {
+    Seconds heard;
+    Seconds happened;
+  };
+
+  /// The input that would be last on an idle network, if none were sent before `since`.
+  Wait last_input(const Job& job, const Attempt& attempt, const Latest& latest,
+                  Seconds since) const;
+  /// Of a planned attempt that would have been ready at the end of `due`: why it was not.
+  Wait until_ready(const Job& job, const Attempt& attempt, const Latest& latest, Wait due) const;
+  /// Of one that could have started at the end of `due`: why it did not.
+  Wait until_start(const Job& job, const Attempt& attempt, Wait due) const;
+  Wait new_plan(const News& news, Seconds until, BarId earlier_cause) const;
   /// Also puts off `bar.eligible` until the parents' ends.
-  Wait last_input(const Job& job, const Attempt& attempt, const Latest& latest, Bar& bar) const;
   Wait last_wait(const Job& job, const Attempt& attempt, const Latest& latest, Bar& bar) const;
   bool has_stalled(const Job& job, const Attempt& attempt) const;
   BarId ended_at(Seconds time, NodeId preferred_cluster) const;
@@ -114,6 +131,10 @@ class ScheduleRecorder final : public TraceSink {
   IdVector<SlotId, BarId> last_on_slot_;
   std::map<std::pair<HostId, TaskKind>, BarId> last_of_kind_;  ///< Of maps and reduces.
   std::map<HostId, std::size_t> open_slowdowns_;
+  std::map<HostId, Seconds> last_repairs_;
+  // Both in the order in which they are heard.
+  std::vector<News> failures_and_repairs_;
+  std::vector<News> speed_changes_;
 };
 
 }  // namespace echelon

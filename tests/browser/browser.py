@@ -40,9 +40,9 @@ class PageTest(ProgramTest):
     def tearDown(self):
         self.assertEqual(self.driver.get_log("browser"), [])
 
-    def open(self, *words):
+    def open(self, *words, status=0):
         """Shows the report of a command, and returns what the command printed."""
-        printed = self.echelon(*words, "--html", "page.html")
+        printed = self.echelon(*words, "--html", "page.html", status=status)
         self.driver.get((self.folder / "page.html").as_uri())
         self.wait(lambda: self.all("body.drawn"))
         return printed

@@ -15,7 +15,7 @@ from program import FAULTS, PROGRAM, ROOT, SAMPLE_LOG, ProgramTest
 SMALL = ("--platform", "clusters:count=2,hosts=3", "--workflow", "epigenomics:tasks=20")
 BATCH = ("--platform", "clusters:count=2,hosts=8,cores=8", "--workload", SAMPLE_LOG,
          "--window", "0..4d")
-HOLDUPS = ("arrival", "input", "core", "retry", "queue", "maps")
+HOLDUPS = ("arrival", "input", "core", "retry", "queue", "maps", "plan", "repair")
 
 
 def bars_of(schedule):
@@ -62,6 +62,39 @@ class PageData(ProgramTest):
                                  "clusters:hosts=2", "--dynamics", "incident:on=c0-0,at=40")
         self.assertEqual(path_of(schedule), [("only", "arrival"), ("only", "retry")])
         self.assertEqual(schedule["slowdowns"], [[0, 1, 40, 170, 0]])
+
+    def test_a_retry_awaits_its_failure_though_its_input_is_sent_again(self):
+        # b fails at 40, is missed at 70, and has its input on the other host at 71.
+        workflow = self.write_dax({"a": 10, "b": 100}, {"b": "a"})
+        schedule = self.schedule(*workflow, "--platform", "clusters:hosts=2", "--transfer", "fixed:1",
+                                 "--mode", "flat", "--dynamics", "incident:on=c0-0,at=40")
+        self.assertEqual(path_of(schedule), [("a", "arrival"), ("b", "input"), ("b", "retry")])
+        self.assertEqual(schedule["end"], 171)
+
+    def test_a_task_that_moves_awaits_the_plan_or_the_repair(self):
+        # The second host is down until 50, when c goes there. Its input has been ready since 10.
+        scenario = (*self.write_dax({"a": 10, "b": 100, "c": 90}, {"b": "a", "c": "a"}), "--mode",
+                    "flat", "--platform", "clusters:hosts=2", "--transfer", "fixed:1",
+                    "--dynamics", "incident:on=c0-1,at=1,for=49")
+        for scheduler, holdup in (("heft", "plan"), ("fcfs", "repair")):
+            schedule = self.schedule(*scenario, "--scheduler", scheduler)
+            self.assertEqual(path_of(schedule), [("a", "arrival"), ("c", holdup)])
+            self.assertEqual(schedule["end"], 141)
+
+    def test_under_faults_no_task_awaits_what_was_there_long_before(self):
+        scenario = ("--platform", "clusters:count=2,hosts=4", "--workflow", "montage:tasks=60",
+                    "--transfer", "fixed:5")
+        failures = ("--dynamics", "failures:mtbf=20000,mttr=3000")
+        spells = ("--dynamics", "slowdowns:every=2h,for=1h", "--refresh", "change=0")
+        for words in ((*failures, "--mode", "flat", "--scheduler", "cpop"), failures, spells):
+            bars = bars_of(self.schedule(*scenario, *words))
+            self.assertIn("plan", [HOLDUPS[bar["holdup"]] for bar in bars])
+            for place, bar in enumerate(bars):
+                # A transfer takes 5 s, and a failure is noticed after 30 s.
+                longest = {"arrival": 0, "input": 5, "core": 0, "retry": 35}.get(HOLDUPS[bar["holdup"]])
+                since = bars[place - bar["causeBack"]]["end"] if bar["causeBack"] else 0
+                if longest is not None:
+                    self.assertLessEqual(bar["start"] - since, longest + 0.01, (words, bar))
 
     def test_critical_path_leads_through_a_queue(self):
         # Under FCFS the third job's core is free all along, but it may not pass the second.

@@ -27,9 +27,9 @@ class ProgramTest(unittest.TestCase):
         return subprocess.run([PROGRAM, *words], cwd=self.folder, capture_output=True, text=True,
                               errors="replace", check=False)
 
-    def echelon(self, *words):
+    def echelon(self, *words, status=0):
         done = self.attempt(*words)
-        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertEqual(done.returncode, status, done.stderr)
         return done.stdout
 
     def rows(self, name):

@@ -10,7 +10,7 @@ from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.support.select import Select
 
 from browser import PageTest
-from program import FAULTS, SAMPLE_LOG
+from program import FAULTS, ROOT, SAMPLE_LOG
 
 LARGE = ("--platform", "clusters:count=4,hosts=64", "--workflow")
 
@@ -98,6 +98,14 @@ class Reports(PageTest):
             shapes = self.one(f".panel path[fill='{colour}']").get_attribute("d")
             self.assertEqual(shapes.count("M"), count)
 
+    def test_a_new_plan_names_the_failure_behind_it(self):
+        # The fast host has b and then c. It fails under b at 40, and at 70 each goes to a slow one.
+        workflow = self.write_dax({"a": 10, "b": 100, "c": 90}, {"b": "a", "c": "a"})
+        self.open("run", *workflow, "--platform", "clusters:count=3,hosts=1,speed=1Gf/0.4Gf/0.25Gf",
+                  "--mode", "flat", "--transfer", "fixed:1", "--dynamics", "incident:on=c0-0,at=40")
+        self.assertEqual(self.texts("details[open] td:nth-child(3)"),
+                         ["its job’s arrival", "input from a", "a new plan, after the failure of b"])
+
     def test_hostile_names_are_inert(self):
         names = ["</script><script>document.title='owned'</script>", "<!--<script>",
                  "<img src=x onerror=\"document.title='owned'\">", "{report}]]>", "__proto__"]
@@ -166,6 +174,38 @@ class Reports(PageTest):
             delta=0.01)
         self.one("[name=no-slave-info]").click()
         self.assertEqual(len(self.all(".panel")), 1)
+
+    def test_a_ranking_has_the_ratios_of_the_console(self):
+        printed = self.open("compare", ROOT / "examples" / "heft-paper.json", "--schedulers", "all,optimal")
+        table = ".scrolls:not(details *)"
+        self.assertEqual(self.texts(f"{table} th")[3:5], ["Speed-up", "Over the bound"])
+        page = list(zip(*(self.texts(f"{table} td:nth-child({column})") for column in (1, 4, 5))))
+        self.assertEqual(page, re.findall(r"^\d+ +(\S+) +\S+ +\S+ +(\S+) +(\S+) +\S+%$", printed, re.M))
+        # In the paper HEFT takes 80, the best single processor 127, and the quickest longest chain 41.
+        self.assertIn(("heft", "1.59", "+95.1%"), page)
+
+    def test_the_default_baseline_goes_by_what_varies(self):
+        study = ("sweep", *self.write_dax(dict.fromkeys("uv", 100), {}), "--platform", "clusters:hosts={n}",
+                 "--vary", "n=1,2", "--modes", "flat", "--out", "one-mode")
+        # The second command resumes the first one's folder.
+        for words, label, changes in (((), "n=1", ["baseline", "-50.0%"]),
+                                      (("--baseline", "mode=flat"), "mode=flat", ["baseline"] * 2)):
+            printed = self.open(*study, *words)
+            self.assertIn(f"seed by seed, from {label}.", printed)
+            self.assertEqual(re.findall(r"baseline|[-+]\S+%", printed), changes)
+            self.assertEqual([text.replace("−", "-") for text in self.texts("td:nth-child(5)")], changes)
+
+    def test_headlines_tell_of_failed_points(self):
+        # The first two hosts fail for good, so a platform needs a third. There the task takes 30 + 100 s.
+        study = (*self.write_dax({"only": 100}, {}), "--platform", "clusters:hosts={n}", "--vary", "n=2..4",
+                 "--dynamics", "incident:on=c0-0,at=0;incident:on=c0-1,at=0")
+        self.open("sweep", *study, "--out", "failing", status=1)
+        self.assertEqual(self.texts("h1"), [
+            "Makespan is 130 s at the 2 points with a value; every run failed at 1 of 3 points."])
+        printed = self.open("capacity", *study, "--goal", "makespan<=200")
+        self.assertEqual(self.texts("h1"), ["n=3 is the smallest value that meets makespan<=200, with makespan "
+                                            "130 s; every run failed at 1 of 3 points tried."])
+        self.assertIn("Runs failed at 1 of the 3 points tried", printed)
 
     def test_a_sweep_has_curves_with_intervals(self):
         printed = self.open("sweep", "--platform", "clusters:count=2,hosts={n}", "--vary", "n=1..3",

@@ -213,6 +213,12 @@ std::string capacity_text(const CapacityResult& result) {
         fmt::format(" ± is a 95% interval over {} replications; goals must hold at its worse end.",
                     result.replications);
   }
+  const auto failed = std::ranges::count_if(
+      result.curve, [](const auto& entry) { return entry.second.sample.failures() > 0; });
+  if (failed > 0) {
+    text += fmt::format("\nRuns failed at {} of the {} tried; those do not count.", failed,
+                        counted(result.curve.size(), "point"));
+  }
   return text + '\n' + conclusion(result);
 }
 

@@ -54,6 +54,14 @@ function addRanking(main, body) {
     ),
   );
   columns.splice(1, 0, [`Over ${baseline.name}`, ...order.map(change)]);
+  if (figure === 'makespan' && !variesModes(variants)) {
+    columns.splice(
+      2,
+      0,
+      ['Speed-up', ...order.map(({ speedup }) => (speedup ? d3.format(',.2f')(speedup[0]) : '–'))],
+      ['Over the bound', ...order.map((variant) => changeText(variant.percentOverBound))],
+    );
+  }
   columns.unshift([variesModes(variants) ? 'Mode' : 'Scheduler', ...order.map((variant) => variant.name)]);
   addTable(
     section,
@@ -114,7 +122,7 @@ function addLoadChart(parent, gantt, title, what) {
 /** @param {Schedule} schedule */
 function pathSummary({ data }) {
   const { attempts, start, running, holdups } = data.path;
-  const reasons = ['', 'an input', 'a core', 'a retry', 'a queue', 'the maps'];
+  const reasons = ['', 'an input', 'a core', 'a retry', 'a queue', 'the maps', 'a new plan', 'a repair'];
   const waits = holdups.flatMap((count, i) => (i > 0 && count > 0 ? [`${numberText(count)} for ${reasons[i]}`] : []));
   const length = data.end - start;
   const share =
@@ -125,7 +133,7 @@ function pathSummary({ data }) {
 /** @param {Element} main @param {Schedule[]} schedules */
 function addCriticalPaths(main, schedules) {
   const note =
-    'The chain that ends at the last finish. Each attempt on it was the last thing that the next one waited for.';
+    'The chain that ends at the last finish. Each attempt on it was the last one that the next waited for.';
   const section = addSection(main, 'Critical path', note);
   for (const schedule of schedules) {
     const details = addDetails(section, (schedules.length > 1 ? `${schedule.name}: ` : '') + pathSummary(schedule));

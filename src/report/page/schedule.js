@@ -7,7 +7,7 @@
 const MOST_BARS_WITH_EXACT_LOAD = 500;
 const KILLED = 1;
 const FAILED = 2;
-/** By the enum Holdup. Each but the first goes on with another task's name. */
+/** By the enum Holdup. Those after the first and before NEW_PLAN go on with another task's name. */
 const HOLDUPS = [
   'its job’s arrival',
   'input from',
@@ -15,7 +15,10 @@ const HOLDUPS = [
   'the failure of',
   'its turn, after the end of',
   'the last map,',
+  'a new plan',
+  'its host’s repair',
 ];
+const NEW_PLAN = 6;
 
 /** @param {string} packed @returns {Promise<ScheduleData>} */
 function unpackSchedule(packed) {
@@ -97,9 +100,12 @@ class Schedule {
 
   /** @param {number} bar */
   holdupText(bar) {
-    const { holdup, causeBack, name } = this.bars;
+    const { holdup, causeBack, name, outcome } = this.bars;
     const cause = causeBack[bar] ? name[bar - causeBack[bar]] : 'another task';
-    return HOLDUPS[holdup[bar]] + (holdup[bar] ? ` ${cause}` : '');
+    if (holdup[bar] === NEW_PLAN && causeBack[bar] && outcome[bar - causeBack[bar]] === FAILED) {
+      return `${HOLDUPS[NEW_PLAN]}, after the failure of ${cause}`;
+    }
+    return HOLDUPS[holdup[bar]] + (holdup[bar] > 0 && holdup[bar] < NEW_PLAN ? ` ${cause}` : '');
   }
 
   /**

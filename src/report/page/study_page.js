@@ -8,12 +8,26 @@ function goalsText(body) {
   return listed(body.goals.map((goal) => goal.text));
 }
 
+/**
+ * The end of a headline; empty if no run failed.
+ * @param {StudyBody} body
+ */
+function failuresClause({ points, find }) {
+  const failed = points.filter((point) => point.failures > 0);
+  if (failed.length === 0) {
+    return '';
+  }
+  const which = failed.every((point) => point.runs === 0) ? 'every run' : 'some runs';
+  const where = `${numberText(failed.length)} of ${counted(points.length, 'point')}${find ? ' tried' : ''}`;
+  return `; ${which} failed${points.length > 1 ? ` at ${where}` : ''}`;
+}
+
 /** @param {StudyBody} body */
 function sweepAnswer(body) {
   const figure = body.columns[0];
   const points = body.points.filter((point) => point.figures[figure]);
   if (points.length === 0) {
-    return `No run gave a value for the ${nounOf(figure)}.`;
+    return `No run gave a value for the ${nounOf(figure)}`;
   }
   points.sort((a, b) => meanOf(a.figures, figure) - meanOf(b.figures, figure));
   const [least, most] = [points[0], points[points.length - 1]];
@@ -31,10 +45,14 @@ function sweepAnswer(body) {
       ? `; ${goalsText(body)} holds at ${numberText(met)} of ${counted(body.points.length, 'point')}`
       : '';
   if (meanOf(least.figures, figure) === meanOf(most.figures, figure)) {
-    const where = points.length > 1 ? ' at every point' : '';
-    return `${labelOf(figure)} is ${figureText(figure, least.figures[figure])}${where}${goals}.`;
+    let where = points.length > 1 ? ' at every point' : '';
+    if (points.length < body.points.length) {
+      const several = `the ${counted(points.length, 'point')} with a value`;
+      where = ` at ${points.length > 1 ? several : pointLabel(body, least)}`;
+    }
+    return `${labelOf(figure)} is ${figureText(figure, least.figures[figure])}${where}${goals}`;
   }
-  return `${labelOf(figure)} ranges from ${at(least)} to ${at(most)}${goals}.`;
+  return `${labelOf(figure)} ranges from ${at(least)} to ${at(most)}${goals}`;
 }
 
 /** @param {StudyBody} body */
@@ -47,14 +65,14 @@ function capacityAnswer(body) {
   if (answer) {
     const kind = body.trade ? `the configuration of least ${nounOf(body.trade[0])}` : `the ${body.find} value`;
     const goals = body.goals.length > 0 ? ` that meets ${goalsText(body)}` : '';
-    return `${pointLabel(body, answer)} is ${kind}${goals}, with ${values(answer)}.`;
+    return `${pointLabel(body, answer)} is ${kind}${goals}, with ${values(answer)}`;
   }
   if (body.goals.length === 0) {
-    return 'There is no answer: none of the points tried counts.';
+    return 'There is no answer: none of the points tried counts';
   }
   const nearest = body.points.find((point) => point.isNearest);
   const consolation = nearest ? `; the nearest is ${pointLabel(body, nearest)}, with ${values(nearest)}` : '';
-  return `None of the ${counted(body.points.length, 'point')} tried meets ${goalsText(body)}${consolation}.`;
+  return `None of the ${counted(body.points.length, 'point')} tried meets ${goalsText(body)}${consolation}`;
 }
 
 /** @param {Element} main @param {StudyBody} body */
@@ -102,7 +120,7 @@ function addStudyPage(main, body, addHeader) {
     'run',
   )} of ${counted(points.length, 'point')}`;
   addHeader(
-    body.find ? capacityAnswer(body) : sweepAnswer(body),
+    `${body.find ? capacityAnswer(body) : sweepAnswer(body)}${failuresClause(body)}.`,
     (work ? `${work} on ${scenario.platform} · ` : '') + runs,
   );
   let note = '';
