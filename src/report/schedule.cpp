@@ -18,6 +18,17 @@ const Item* last_news(const std::vector<Item>& all, const IsInTime& is_in_time) 
   return after == all.begin() ? nullptr : &*std::prev(after);
 }
 
+Seconds last_repair_of(const Attempt& attempt, const Platform& platform,
+                       const std::map<HostId, Seconds>& repairs) {
+  Seconds last;
+  for_each_slot(attempt.slots, [&](SlotId slot) {
+    if (const auto repair = repairs.find(platform.host_of_slot[slot]); repair != repairs.end()) {
+      last = std::max(last, repair->second);
+    }
+  });
+  return last;
+}
+
 }  // namespace
 
 std::span<const IdRange<SlotId>> Schedule::slots(BarId bar) const {
@@ -198,14 +209,9 @@ ScheduleRecorder::Wait ScheduleRecorder::last_wait(const Job& job, const Attempt
   if (follows_plan) {
     last = until_ready(job, attempt, latest, last);
   }
-  Seconds repaired;
   for (const IdRange<SlotId> slots : attempt.slots) {
     for (const SlotId slot : slots) {
       consider(last_on_slot_[slot], Holdup::kCore);
-      if (const auto repair = last_repairs_.find(platform_.host_of_slot[slot]);
-          repair != last_repairs_.end()) {
-        repaired = std::max(repaired, repair->second);
-      }
     }
   }
   // A host may limit its maps and its reduces, so the end of one frees a place on another core.
@@ -214,7 +220,8 @@ ScheduleRecorder::Wait ScheduleRecorder::last_wait(const Job& job, const Attempt
   }
   if (follows_plan) {
     last = until_start(job, attempt, last);
-  } else if (repaired > last.until) {
+  } else if (const Seconds repaired = last_repair_of(attempt, platform_, last_repairs_);
+             repaired > last.until) {
     last = {repaired, last.cause, Holdup::kRepair};
   }
   if (job.is_rigid && last.until < attempt.start) {
