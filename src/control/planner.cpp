@@ -131,37 +131,44 @@ bool Planner::place(Round& round, TaskId task, std::vector<Placement>& placement
   return true;
 }
 
-// Where submasters report back, an offer is only a bound. The level asks them in the order of their
-// bounds, until no other could beat the best answer. Elsewhere, and after a scheduler's own choice,
-// it asks again only after a refusal.
 Seconds Planner::quote(Round& round, TaskId task, NodeId level, Seconds to_beat) {
   Quote& quote = quotes_[level];
-  Targets& targets = hierarchy_->targets(level);
   LevelView& here = view(round, level);
   quote.choice.reset();
   if (round.job.width(task) == 1) {
     quote.choice = here.scheduler().choose(task);
   }
-  Request& request = quote.request = here.request(task);
-  request.to_beat = to_beat;
-  const auto select = [&] {
-    return quote.choice ? targets.offer_on(*quote.choice, request)
-                        : targets.earliest_finish(request);
-  };
-  if (hierarchy_->places_on_slots(level)) {
-    quote.offer = select();
-    return quote.offer.finish < to_beat ? quote.offer.finish : kNever;
+  quote.request = here.request(task);
+  quote.request.to_beat = to_beat;
+  if (!hierarchy_->places_on_slots(level)) {
+    return ask_submasters(round, task, level);
   }
+  quote.offer = select(level);
+  return quote.offer.finish < to_beat ? quote.offer.finish : kNever;
+}
 
+Offer Planner::select(NodeId level) {
+  const Quote& quote = quotes_[level];
+  Targets& targets = hierarchy_->targets(level);
+  return quote.choice ? targets.offer_on(*quote.choice, quote.request)
+                      : targets.earliest_finish(quote.request);
+}
+
+// Where submasters report back, an offer is only a bound. The level asks them in the order of their
+// bounds, until no other could beat the best answer. Elsewhere, and after a scheduler's own choice,
+// it asks again only after a refusal.
+Seconds Planner::ask_submasters(Round& round, TaskId task, NodeId level) {
+  Quote& quote = quotes_[level];
+  Request& request = quote.request;
   quote.asked.clear();
   Seconds best = kNever;
   for (std::size_t answers = 0; answers < kMostQuotes;) {
-    const Offer offer = select();
+    const Offer offer = select(level);
     if (offer.finish >= request.to_beat) {
       break;
     }
     const NodeId submaster = hierarchy_->submaster(level, offer.target);
-    here.tell(task, request, offer, !quote.choice);
+    views_[level].tell(task, request, offer, !quote.choice);
     const bool is_refused = roster_.widest(submaster) < round.job.width(task);
     refusals_ += is_refused ? 1U : 0U;
     answers += is_refused ? 0U : 1U;

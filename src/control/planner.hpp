@@ -70,6 +70,9 @@ class Planner {
   void place_step_by_step(Round& round, std::vector<Placement>& placements);
   /// Returns the finish, or kNever if the level cannot beat `to_beat`. It commits nothing.
   Seconds quote(Round& round, TaskId task, NodeId level, Seconds to_beat);
+  /// For the level's present request.
+  Offer select(NodeId level);
+  Seconds ask_submasters(Round& round, TaskId task, NodeId level);
   void assign(Round& round, TaskId task, std::vector<Placement>& placements);
 
   const Roster& roster_;

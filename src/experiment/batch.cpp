@@ -124,9 +124,10 @@ std::string simulate_packed(Batch& batch, const Laboratory& laboratory, std::siz
   }
   std::optional<ScheduleRecorder> recorder;
   if (is_first && batch.page) {
-    observers.add(recorder.emplace(
-        testbed.platform(), std::bind_front(&Testbed::earliest_arrival, &testbed),
-        Dispatch{batch.variants[variant].scheduler.plans != nullptr, batch.settings.rules.notice}));
+    observers.add(
+        recorder.emplace(testbed.platform(), std::bind_front(&Testbed::earliest_arrival, &testbed),
+                         Dispatch{batch.variants[variant].scheduler.plans != nullptr,
+                                  batch.settings.rules.notice, testbed.contended() != nullptr}));
   }
   Breakdown breakdown;
   Parcel parcel;

@@ -161,7 +161,8 @@ class ScheduleSearch {
       best_ = {steps_, bound};
       return;
     }
-    if (steps_left_ == 0 || --steps_left_ == 0 || (best_.end != kNever && !has_room())) {
+    steps_left_ -= steps_left_ > 0 ? 1U : 0U;
+    if (steps_left_ == 0 || (best_.end != kNever && !has_room())) {
       return;
     }
     std::vector<Move>& moves = moves_[steps_.size()];

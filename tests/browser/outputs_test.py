@@ -86,7 +86,8 @@ class PageData(ProgramTest):
                     "--transfer", "fixed:5")
         failures = ("--dynamics", "failures:mtbf=20000,mttr=3000")
         spells = ("--dynamics", "slowdowns:every=2h,for=1h", "--refresh", "change=0")
-        for words in ((*failures, "--mode", "flat", "--scheduler", "cpop"), failures, spells):
+        for words in ((*failures, "--mode", "flat", "--scheduler", "cpop"), failures, spells,
+                      (*spells[:3], "period=600")):
             bars = bars_of(self.schedule(*scenario, *words))
             self.assertIn("plan", [HOLDUPS[bar["holdup"]] for bar in bars])
             for place, bar in enumerate(bars):

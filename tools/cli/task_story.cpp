@@ -98,7 +98,7 @@ std::string where_text(const Explanation& explanation, const Explanation::Task& 
 }
 
 std::string inputs_text(const Explanation& explanation, const Explanation::Task& task) {
-  std::string text = fmt::format("Its job arrived at {} s.", brief(explanation.arrival));
+  const std::string text = fmt::format("Its job arrived at {} s.", brief(explanation.arrival));
   if (task.inputs.empty()) {
     return text + '\n';
   }
