@@ -3,6 +3,7 @@ project(echelon VERSION 0.1.0 LANGUAGES CXX)
 
 option(ECHELON_TESTS "Build the tests and the example programs" OFF)
 option(ECHELON_INSTALL "Build the shared library and all else that is installed" ${PROJECT_IS_TOP_LEVEL})
+option(ECHELON_FUZZ "Build the fuzzer, which needs Clang" OFF)
 option(ECHELON_WERROR "Treat compiler warnings as errors" OFF)
 # Each module compiles as one unit, which halves a full build. Turn it off to work on single files.
 option(CMAKE_UNITY_BUILD "Compile each module as one unit" ON)
@@ -54,4 +55,8 @@ if(ECHELON_TESTS)
   enable_testing()
   add_subdirectory(examples)
   add_subdirectory(tests)
+endif()
+
+if(ECHELON_FUZZ)
+  add_subdirectory(tests/fuzz)
 endif()

@@ -8,7 +8,7 @@ target_link_libraries(textbook PUBLIC echelon::echelon)
 add_executable(textbook-heft oracle/main.cpp)
 target_link_libraries(textbook-heft PRIVATE textbook)
 
-file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp)
+file(GLOB test_sources CONFIGURE_DEPENDS *_test.cpp support/*.cpp fuzz/*.cpp)
 add_library(test_objects OBJECT ${test_sources})
 target_link_libraries(test_objects PUBLIC textbook echelon_study GTest::gmock_main fmt::fmt ZLIB::ZLIB
                                           PkgConfig::SimGrid)

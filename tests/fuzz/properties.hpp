@@ -1,0 +1,49 @@
+#pragma once
+
+#include <cmath>
+#include <string>
+
+#include "fuzz/readers.hpp"
+#include "io/diagnostics.hpp"
+
+namespace echelon::fuzz {
+
+inline void require(bool holds, std::string_view property, std::string_view details = {}) {
+  if (!holds) {
+    throw BrokenProperty(std::string(property) + '\n' + std::string(details));
+  }
+}
+
+inline bool is_amount(double value) {
+  return std::isfinite(value) && value >= 0;
+}
+
+/// Where a step throws InputError, it has refused what Echelon itself wrote.
+template <class Step>
+auto read_again(const Step& step) {
+  try {
+    return step();
+  } catch (const InputError& error) {
+    throw BrokenProperty(std::string("what was written can be read\n") + error.what());
+  }
+}
+
+void check_message(std::string_view message);
+void check_warnings(const Warnings& warnings);
+
+// The values of Reader::read.
+void check_workflow_file(const std::string& path);
+void check_table_file(const std::string& path);
+void check_log_file(const std::string& path);
+void check_platform_file(const std::string& path);
+void check_profile_file(const std::string& path);
+void check_scenario_file(const std::string& path);
+void check_model_file(const std::string& path);
+/// The file holds one spec, date, time zone or number.
+void check_value_file(const std::string& path);
+
+/// Throws InputError.
+void check_workflow_spec(std::string_view spec);
+void check_cluster_spec(std::string_view spec, const std::string& scratch_path);
+
+}  // namespace echelon::fuzz

@@ -1,0 +1,133 @@
+#include "fuzz/readers.hpp"
+
+#include <algorithm>
+#include <filesystem>
+#include <fstream>
+#include <sstream>
+
+#include <glob.h>
+
+#include "fuzz/properties.hpp"
+
+namespace echelon::fuzz {
+namespace {
+
+constexpr std::string_view kPlatformWithProfiles = R"(<platform version="4.1">
+  <config><prop id="network/model" value="CM02"/></config>
+  <zone id="world" routing="Full">
+    <cluster id="tree" prefix="t" suffix="" radical="0-3" speed="1Gf" bw="1GBps" lat="1us"
+             topology="FAT_TREE" topo_parameters="2;2,2;1,2;1,1"/>
+    <cluster id="ring" prefix="r" suffix=".net" radical="1,3-5" speed="1Gf,2Gf" bw="1GBps"
+             lat="1us" topology="TORUS" topo_parameters="2,2"/>
+    <zone id="racks" routing="Cluster">
+      <cabinet id="rack" prefix="c" suffix="" radical="1-2" speed="1Gf" bw="1GBps" lat="1us"/>
+      <backbone id="spine" bandwidth="10GBps" latency="1us"/>
+    </zone>
+    <zone id="lab" routing="Dijkstra">
+      <host id="a" speed="1Gf" speed_file="profile.txt" state_file="profile.txt"/>
+      <router id="b"/>
+      <link id="l" bandwidth="1MBps" latency="1ms" latency_file="profile.txt"/>
+      <route src="a" dst="b" symmetrical="NO"><link_ctn id="l"/></route>
+    </zone>
+    <trace id="saved" file="profile.txt" periodicity="-1"/>
+    <trace_connect kind="LINK_AVAIL" trace="saved" element="l"/>
+  </zone>
+</platform>
+)";
+
+std::string content_of(const std::string& path) {
+  std::ostringstream content;
+  content << std::ifstream(path, std::ios::binary).rdbuf();
+  return std::move(content).str();
+}
+
+}  // namespace
+
+std::span<const Reader> readers() {
+  static const std::vector<Reader> all{
+      {"dax", check_workflow_file, {"tests/samples/workflows/*.dax", "workflows/variant*.dax"}},
+      {"yaml", check_workflow_file, {"tests/samples/workflows/*.yml"}},
+      {"wfformat", check_workflow_file, {"tests/samples/workflows/*.json", "workflows/rna*.json"}},
+      {"dot", check_workflow_file, {"tests/samples/workflows/*.dot", "workflows/*.dot"}},
+      {"stg", check_workflow_file, {"tests/samples/workflows/*.stg"}},
+      {"tables", check_table_file, {"tests/samples/tables/*"}},
+      {"logs", check_log_file, {"tests/samples/logs/*"}},
+      {"platform",
+       check_platform_file,
+       {"tests/samples/platforms/*", "platforms/[!m]*.xml"},
+       {std::string(kPlatformWithProfiles)}},
+      {"profile", check_profile_file, {"tests/samples/profiles/*"}},
+      {"scenario",
+       check_scenario_file,
+       {"tests/samples/scenarios/*", "examples/*.json", "examples/studies/*.json"}},
+      {"model", check_model_file, {"tests/samples/models/*", "examples/logs/*.json"}},
+      {"values",
+       check_value_file,
+       {},
+       {"clusters:count=2x3,hosts=16/32,cores=4,speed=2Gf/1Gf+3Gf",
+        "genseq:jobs=20,load=0.5,start=2024-03-01T08:30,holidays=2024-03-04/7",
+        "montage:tasks=31,min_cost=5,max_cost=1m,bytes=4MB", "epigenomics:tasks=40,lane=4",
+        "cybershake:tasks=20", "inspiral:tasks=30,group=2", "sipht:tasks=40,patsers=3",
+        "fork-join:width=6,stages=2", "gaussian:size=5", "random:tasks=20,width=4,parents=2,span=2",
+        "mapreduce:maps=16,reduces=2,replicas=3,block=64MiB", "2024-03-01T08:30:15",
+        "25/03/2024 8:30:15 PM", "1 Mar 2024", "7d..14d", "Europe/Stockholm", "1,5e3", "50us",
+        "2megaflops", "4KiB", "1Gbps"},
+       false},
+  };
+  return all;
+}
+
+std::vector<std::string> samples_of(const Reader& reader) {
+  std::vector<std::string> samples = reader.sample_texts;
+  for (const std::string& pattern : reader.sample_files) {
+    glob_t found{};
+    require(glob(pattern.c_str(), 0, nullptr, &found) == 0, "the samples exist", pattern);
+    for (const char* path : std::span(found.gl_pathv, found.gl_pathc)) {
+      samples.push_back(content_of(path));
+    }
+    globfree(&found);
+  }
+  return samples;
+}
+
+void save(const std::string& path, std::string_view content) {
+  // Some file systems write through to the disk where a file is truncated.
+  std::filesystem::remove(path);
+  std::ofstream file(path, std::ios::binary);
+  if (!(file << content << std::flush)) {
+    throw std::runtime_error("cannot write " + path);
+  }
+}
+
+void check_message(std::string_view message) {
+  constexpr std::size_t kLongestMessage = 4000;
+  require(printable(message) == message, "a message holds no control character",
+          printable(message));
+  require(message.size() <= kLongestMessage, "a message is short", message);
+}
+
+void check_warnings(const Warnings& warnings) {
+  std::ranges::for_each(warnings.messages(), check_message);
+}
+
+bool accepts(const Reader& reader, const std::string& folder, std::string_view input) {
+  const std::string path = folder + "/input";
+  save(path, input);
+  try {
+    reader.read(path);
+    return true;
+  } catch (const InputError& error) {
+    const std::string_view message = error.what();
+    // A platform's fault may lie in a profile beside it.
+    require(!reader.names_the_file || message.starts_with(folder + '/'),
+            "a refusal starts with the file", message);
+    check_message(message);
+    return false;
+  } catch (const BrokenProperty&) {
+    throw;
+  } catch (const std::exception& error) {
+    throw BrokenProperty(std::string("only InputError escapes\n") + error.what());
+  }
+}
+
+}  // namespace echelon::fuzz
