@@ -69,7 +69,7 @@ void check_format_version(const JsonValue& root) {
     if (usual_key(member.key()) == "format_version" && member.type() != JsonValue::Type::kNull &&
         member.number() != kScenarioFormatVersion) {
       member.reject(fmt::format("this release reads format_version {}, not {}",
-                                kScenarioFormatVersion, member.text()));
+                                kScenarioFormatVersion, member.shown_number()));
     }
   }
 }

@@ -19,6 +19,8 @@ namespace echelon {
 namespace {
 
 constexpr std::size_t kLongestDate = 64;
+// A leap second can lead past the last day.
+constexpr WallTime kEndOfYear9999 = 253'402'300'800;
 
 // With points, the day comes before the month wherever dates are written so.
 constexpr std::array kPlainDays{"%E4Y-%m-%d",     "%E4Y/%m/%d",  "%E4Y.%m.%d",
@@ -33,7 +35,7 @@ std::optional<WallTime> first_reading(std::string_view text, std::span<const cha
   for (const char* format : formats) {
     cctz::time_point<cctz::seconds> time;
     if (cctz::parse(format, whole, cctz::utc_time_zone(), &time) &&
-        time.time_since_epoch().count() >= 0 && time < cctz::time_point<cctz::seconds>::max()) {
+        time.time_since_epoch().count() >= 0 && time.time_since_epoch().count() < kEndOfYear9999) {
       return time.time_since_epoch().count();
     }
   }
@@ -105,7 +107,8 @@ std::optional<WallTime> parse_date(std::string_view text, DateOrder order) {
     day = day_first ? day_first : month_first;
   }
   const std::optional<WallTime> clock = clock_text.empty() ? 0 : first_reading(clock_text, kClocks);
-  return day && clock ? std::optional(*day + *clock) : std::nullopt;
+  return day && clock && *day + *clock < kEndOfYear9999 ? std::optional(*day + *clock)
+                                                        : std::nullopt;
 }
 
 DateOrder order_shown_by(std::string_view text) {

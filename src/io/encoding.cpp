@@ -3,6 +3,7 @@
 #include <cerrno>
 #include <cstdint>
 
+#include <boost/locale/utf.hpp>
 #include <iconv.h>
 
 namespace echelon {
@@ -39,6 +40,16 @@ std::optional<std::string> to_utf8(std::string_view bytes, const std::string& en
   }
   std::optional<std::string> text = transcoder->convert(bytes);
   return transcoder->is_within_character() ? std::nullopt : std::move(text);
+}
+
+bool is_utf8(std::string_view bytes) {
+  namespace utf = boost::locale::utf;
+  for (const char* at = bytes.begin(); at != bytes.end();) {
+    if (!utf::is_valid_codepoint(utf::utf_traits<char>::decode(at, bytes.end()))) {
+      return false;
+    }
+  }
+  return true;
 }
 
 const char* wide_encoding_of(std::string_view head) {

@@ -29,6 +29,8 @@ class Transcoder {
 /// Gives nothing if the encoding is unknown, or the bytes are not in it.
 std::optional<std::string> to_utf8(std::string_view bytes, const std::string& encoding);
 
+bool is_utf8(std::string_view bytes);
+
 /// "UTF-16LE" or the like, for text that starts so; null for UTF-8 and its kin.
 const char* wide_encoding_of(std::string_view head);
 

@@ -222,6 +222,12 @@ double JsonValue::number() const {
   return *value;
 }
 
+std::string JsonValue::shown_number() const {
+  constexpr std::size_t kLongest = 200;
+  const std::string_view digits = trimmed(text_);
+  return printable(digits.substr(0, kLongest)) + (digits.size() > kLongest ? "..." : "");
+}
+
 const std::vector<JsonValue>& JsonValue::items() const {
   if (type_ != Type::kArray) {
     reject_type("an array");

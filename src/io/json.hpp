@@ -23,6 +23,8 @@ class JsonValue {
   const std::string& text() const;
   /// A finite number, which may stand in quotes.
   double number() const;
+  /// What number() reads, as it was written but fit for a message.
+  std::string shown_number() const;
   const std::vector<JsonValue>& items() const;
   const std::vector<JsonValue>& members() const;
 

@@ -39,7 +39,12 @@ std::string plain_spelling(std::string_view cell, char decimal_mark) {
   std::string text(cell.substr(0, lead));
   cell.remove_prefix(lead);
   if (lead > sign && lead <= sign + 3 && text[sign] != '0') {
+    // In "1 234,567" the comma can only mark decimals.
+    const bool groups_by_sign = cell.starts_with(other_mark(decimal_mark));
     while (const std::size_t mark = group_mark_length(cell, decimal_mark)) {
+      if (cell.starts_with(other_mark(decimal_mark)) != groups_by_sign) {
+        break;
+      }
       text += cell.substr(mark, 3);
       cell.remove_prefix(mark + 3);
     }

@@ -101,7 +101,8 @@ class DaxReader final : public XmlVisitor {
   void open_root(const XmlElement& element) {
     if (!same_in_any_case(element.name, "adag")) {
       refuse(file_.path, element.line,
-             fmt::format("a DAX workflow starts with <adag>, not <{}>", printable(element.name)));
+             fmt::format("a DAX workflow starts with <adag>, not <{}>",
+                         printable(element.name.substr(0, 200))));
     }
     const std::string_view version = trimmed(dax_attribute(element, "version").value_or("2.1"));
     if (version.find_first_of("123") != 0) {

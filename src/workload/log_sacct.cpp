@@ -37,12 +37,12 @@ std::optional<double> parse_duration(std::string_view text) {
   double seconds = 0;
   for (const std::string_view part : parts) {
     const std::optional<double> value = parse_number(with_decimal_point(part));
-    if (!value) {
+    if (!value || *value < 0) {
       return std::nullopt;
     }
     seconds = (seconds * 60) + *value;
   }
-  return seconds + static_cast<double>(*days * kSecondsPerDay);
+  return seconds + (static_cast<double>(*days) * kSecondsPerDay);
 }
 
 /// A date, or Unix time as SLURM_TIME_FORMAT=%s gives it.

@@ -17,14 +17,14 @@ constexpr double kMostSeconds = 1e12;
 double within(const JsonValue& value, double least, double most) {
   if (value.number() < least || value.number() > most) {
     value.reject(fmt::format("{} must be from {:g} to {:g}, not {}", value.key(), least, most,
-                             value.text()));
+                             value.shown_number()));
   }
   return value.number();
 }
 
 std::int64_t whole(const JsonValue& value, double least, double most) {
   if (value.number() != std::floor(value.number())) {
-    value.reject(fmt::format("{} needs a whole number, not {}", value.key(), value.text()));
+    value.reject(fmt::format("{} needs a whole number, not {}", value.key(), value.shown_number()));
   }
   return std::llround(within(value, least, most));
 }
@@ -161,7 +161,7 @@ WorkloadModel read_model(const TextFile& file) {
   if (const JsonValue& version = root.at("format_version");
       version.number() != kModelFormatVersion) {
     version.reject(fmt::format("this release reads models of format_version {}, not {}",
-                               kModelFormatVersion, version.text()));
+                               kModelFormatVersion, version.shown_number()));
   }
   root.allow_only(keys);
 

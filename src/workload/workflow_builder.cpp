@@ -313,6 +313,12 @@ WorkflowDraft WorkflowBuilder::build() && {
     }
   }
   TaskGraph dependencies = graph();
+  // An edge may carry several files.
+  for (const TaskId task : tasks_.ids()) {
+    for (const Neighbour& parent : dependencies.parents(task)) {
+      amount(parent.bytes.value(), "edge size", tasks_[task].line);
+    }
+  }
   return {path_,
           {std::move(ids_), std::move(runtimes), std::move(dependencies), widths()},
           std::move(names_),

@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "io/any_case.hpp"
+#include "io/encoding.hpp"
 #include "io/json.hpp"
 #include "io/output_names.hpp"
 #include "io/text.hpp"
@@ -74,6 +75,19 @@ void check_control_characters(const WorkflowDraft& draft, const std::string& pat
             path, kWholeFile,
             fmt::format("this format cannot hold the control character in {}; write a .json file",
                         in_quotes(text)));
+      }
+    }
+  }
+}
+
+// JSON and DAX are UTF-8, but a name that came from DOT or XML may hold any bytes.
+void check_utf8_names(const WorkflowDraft& draft, const std::string& path) {
+  for (const TaskId task : draft.workflow.graph.tasks()) {
+    for (const std::string_view text : {draft.id(task), draft.name(task)}) {
+      if (!is_utf8(text)) {
+        refuse(path, kWholeFile,
+               fmt::format("this format cannot hold {}, which is not UTF-8; save {} as UTF-8",
+                           in_quotes(text), printable(draft.source)));
       }
     }
   }
@@ -163,12 +177,14 @@ void write_draft(const WorkflowDraft& draft, Speed reference_speed, const std::s
   check_extension(path, "a workflow", {".dax", ".xml", ".json", ".dot"});
   OutputFile out(path);
   if (format_extension(path) == ".json") {
+    check_utf8_names(draft, path);
     write_wfformat(draft, out);
   } else if (names_dot(path)) {
     check_control_characters(draft, path);
     write_dot(draft, reference_speed, out);
   } else {
     check_control_characters(draft, path);
+    check_utf8_names(draft, path);
     write_dax(draft, out);
   }
   out.commit();
