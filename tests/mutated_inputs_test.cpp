@@ -36,7 +36,7 @@ class Mutator {
   };
 
   template <class Items>
-  const typename Items::value_type& any_of(const Items& items) {
+  const Items::value_type& any_of(const Items& items) {
     return items.at(random_.below(items.size()));
   }
 
