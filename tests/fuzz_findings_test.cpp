@@ -53,6 +53,19 @@ TEST_F(OddInput, NamesThatAreNotUtf8AreKeptByDotAndRefusedByJsonAndDax) {
   }
 }
 
+TEST_F(OddInput, DotDoesNotTurnAMissingRunTimeIntoZero) {
+  const std::string path = folder().path("w.dot");
+  const auto convert = [&](const std::string& jobs) {
+    return refusal(
+        [&] { write_draft(draft("<adag>" + jobs + "</adag>"), kUsualReferenceSpeed, path); });
+  };
+  EXPECT_THAT(convert("<job id='a' runtime='1'/><job id='end'/>"),
+              testing::StartsWith("w:1: task 'end' has no run time"));
+  EXPECT_FALSE(std::filesystem::exists(path));
+  ASSERT_EQ(convert("<job id='a'/><job id='end'/>"), "accepted");
+  EXPECT_EQ(draft(read_file(path)).untimed.size(), 2);
+}
+
 TEST_F(OddInput, TheLimitOnAnEdgeHoldsForTheSumOfItsFiles) {
   EXPECT_EQ(refusal([&] {
               draft(R"(<adag><job id="a"><uses file="f" link="output" size="1e24"/>

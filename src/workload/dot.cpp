@@ -11,6 +11,11 @@
 namespace echelon {
 namespace {
 
+// SimGrid's files need not declare these two.
+bool needs_no_dot_size(std::string_view id) {
+  return id == "root" || id == "end";
+}
+
 class DotReader {
  public:
   DotReader(const TextFile& file, Warnings& warnings)
@@ -67,8 +72,7 @@ class DotReader {
     const TaskId task = builder_.add_task(id, label(node) == " " ? "" : label(node), node.line);
     if (node.size) {
       builder_.set_runtime(task, (Flops(*node.size) / reference_speed).value(), node.line);
-    } else if (has_sizes_ && (id == "root" || id == "end")) {
-      // SimGrid's files need not declare these two.
+    } else if (has_sizes_ && needs_no_dot_size(id)) {
       builder_.set_runtime(task, 0, node.line);
     }
     if (node.cores) {
@@ -147,6 +151,14 @@ WorkflowDraft read_dot(const TextFile& file, Speed reference_speed, Warnings& wa
 
 void write_dot(const WorkflowDraft& draft, Speed reference_speed, OutputFile& out) {
   const Workflow& workflow = draft.workflow;
+  for (const auto& [task, line] : draft.untimed) {
+    if (needs_no_dot_size(draft.id(task)) && draft.untimed.size() < workflow.graph.task_count()) {
+      refuse(draft.source, line,
+             fmt::format("task {} has no run time, which under that id means zero in DOT; give "
+                         "--default-runtime TIME, or write a .json file",
+                         in_quotes(draft.id(task))));
+    }
+  }
   out.write("digraph workflow {\n");
   for (const TaskId task : workflow.graph.tasks()) {
     // SimGrid reads `size` without asking whether it is there.
