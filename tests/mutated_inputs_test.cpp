@@ -19,9 +19,9 @@ class Mutator {
   explicit Mutator(std::string_view name) : random_(1, name) {}
 
   std::string mutant_of(const std::vector<std::string>& samples) {
-    constexpr std::array kSlips{
-        &Mutator::truncate,    &Mutator::flip_bit,  &Mutator::swap_lines, &Mutator::drop_line,
-        &Mutator::repeat_line, &Mutator::swap_word, &Mutator::put_number, &Mutator::put_sign};
+    constexpr std::array kSlips{&Mutator::truncate,   &Mutator::flip_bit,    &Mutator::swap_lines,
+                                &Mutator::drop_line,  &Mutator::repeat_line, &Mutator::swap_word,
+                                &Mutator::put_number, &Mutator::put_sign};
     text_ = any_of(samples);
     for (std::size_t left = 1 + random_.below(3); left > 0 && !text_.empty(); --left) {
       (this->*any_of(kSlips))();

@@ -119,7 +119,7 @@ Manifest Manifest::parse(TextFile file) {
   }
   if (const JsonValue& format = root.at("format_version"); format.number() != kSweepFormatVersion) {
     format.reject(fmt::format("this release reads format_version {}, not {}", kSweepFormatVersion,
-                              format.text()));
+                              format.shown_number()));
   }
   std::string experiment = root.at("experiment").text();
   Design design = design_in(root, file.path);
