@@ -2,7 +2,7 @@ cmake_minimum_required(VERSION 3.22)
 project(echelon VERSION 0.1.0 LANGUAGES CXX)
 
 option(ECHELON_TESTS "Build the tests and the example programs" OFF)
-option(ECHELON_INSTALL "Build the shared library and all else that is installed" ${PROJECT_IS_TOP_LEVEL})
+option(ECHELON_INSTALL "Build the shared library, the Python package and all else that is installed" ${PROJECT_IS_TOP_LEVEL})
 option(ECHELON_FUZZ "Build the fuzzer, which needs Clang" OFF)
 option(ECHELON_WERROR "Treat compiler warnings as errors" OFF)
 # Each folder compiles as one unit, which halves a full build. Turn it off to work on single files.
@@ -52,6 +52,7 @@ if(ECHELON_INSTALL)
   include(cmake/library.cmake)
   include(cmake/install.cmake)
   include(cmake/package.cmake)
+  add_subdirectory(python)
 endif()
 
 if(ECHELON_TESTS)

@@ -43,3 +43,6 @@ gtest_discover_tests(echelon_tests WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} DISCO
 add_subdirectory(install)
 add_subdirectory(browser)
 add_subdirectory(work_queue)
+if(TARGET echelon_python)
+  add_subdirectory(python)
+endif()

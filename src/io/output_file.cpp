@@ -7,10 +7,12 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <sys/mman.h>
 #include <unistd.h>
 #include <zlib.h>
 
 #include "io/diagnostics.hpp"
+#include "io/kept_outputs.hpp"
 #include "io/output_names.hpp"
 
 namespace echelon {
@@ -30,7 +32,33 @@ int open_unnamed([[maybe_unused]] const fs::path& directory) {
   return -1;
 }
 
+OutputKeeper& output_keeper() {
+  static OutputKeeper keeper;
+  return keeper;
+}
+
+bool is_kept(std::string_view path) {
+  return output_keeper() && path.starts_with(kKeptOutput);
+}
+
+/// False if it cannot be read.
+bool hand_to_keeper(std::string_view path, int descriptor) {
+  const auto size = static_cast<std::size_t>(lseek(descriptor, 0, SEEK_END));
+  void* const start = mmap(nullptr, size + 1, PROT_READ, MAP_SHARED, descriptor, 0);
+  if (start == MAP_FAILED) {
+    return false;
+  }
+  const auto unmap = [size](void* mapped) { munmap(mapped, size + 1); };
+  const std::unique_ptr<void, decltype(unmap)> mapping(start, unmap);
+  output_keeper()(path.substr(kKeptOutput.size()), {static_cast<const char*>(start), size});
+  return true;
+}
+
 }  // namespace
+
+void keep_outputs(OutputKeeper keeper) {
+  output_keeper() = std::move(keeper);
+}
 
 OutputFile::OutputFile(std::string path) : path_(std::move(path)), is_gzip_(asks_for_gzip(path_)) {
   std::error_code ignored;
@@ -38,7 +66,9 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)), is_gzip_(asks
   const bool is_stream =
       path_ == "/dev/stdout" || (fs::exists(status) && !fs::is_regular_file(status));
   int descriptor = -1;
-  if (is_stream) {
+  if (is_kept(path_)) {
+    descriptor = memfd_create("output", 0);
+  } else if (is_stream) {
     descriptor = open(path_.c_str(), O_WRONLY | O_APPEND);
   } else if (const fs::path target = fs::weakly_canonical(fs::absolute(path_, ignored), ignored);
              target.has_filename()) {
@@ -117,6 +147,9 @@ void OutputFile::flush() {
 
 void OutputFile::commit() {
   flush();
+  if (is_kept(path_) && !hand_to_keeper(path_, fileno(file_.get()))) {
+    fail();
+  }
   if (destination_.empty()) {
     return;
   }

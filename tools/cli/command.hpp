@@ -29,8 +29,9 @@ constexpr Option kLogFile{"LOG", "", "SWF, Grid Engine accounting or sacct -P; i
 /// What the user gave. An option goes by the last of its names.
 struct Arguments {
   std::multimap<std::string, std::string, std::less<>> values;
-  std::vector<Setting> settings;   ///< From the flags that set values of a scenario.
-  std::vector<std::string> words;  ///< All of it as it was typed, after the program's name.
+  std::vector<Setting> settings;     ///< From the flags that set values of a scenario.
+  std::vector<std::string> words;    ///< All of it as it was typed, after the program's name.
+  std::vector<std::string> program;  ///< The words that start this program again.
 
   bool has(std::string_view option) const { return values.contains(option); }
   std::string text(std::string_view option, std::string_view fallback = {}) const;

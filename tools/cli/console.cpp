@@ -31,7 +31,13 @@ constexpr const char* kClearLine = "\r\033[K";
 
 }  // namespace
 
+Audience*& audience() {
+  static Audience* listener = nullptr;
+  return listener;
+}
+
 void start_logging(std::string_view level) {
+  spdlog::drop("echelon");
   const auto log = spdlog::stderr_logger_st("echelon");
   log->set_pattern("%l: %v");
   log->set_level(find_named(kLogLevels, "log level", level).level);
@@ -39,11 +45,19 @@ void start_logging(std::string_view level) {
 
 void log_warnings(const std::vector<std::string>& warnings) {
   for (const std::string& warning : warnings) {
-    spdlog::get("echelon")->warn("{}", warning);
+    if (Audience* listener = audience()) {
+      listener->warnings.push_back(warning);
+    } else {
+      spdlog::get("echelon")->warn("{}", warning);
+    }
   }
 }
 
 void print(std::string_view text) {
+  if (Audience* listener = audience()) {
+    listener->printed += text;
+    return;
+  }
   if (std::fwrite(text.data(), 1, text.size(), stdout) != text.size() || std::fflush(stdout) != 0) {
     throw std::system_error(errno, std::generic_category(), "cannot write to standard output");
   }

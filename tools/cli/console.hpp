@@ -7,6 +7,16 @@
 
 namespace echelon::cli {
 
+/// What a command says, for a program that calls it and is no terminal.
+struct Audience {
+  std::string printed;
+  std::string tables;  ///< The result as text, even under --json.
+  std::vector<std::string> warnings;
+};
+
+/// While this is set, it takes the place of standard output and of the log's warnings.
+Audience*& audience();
+
 /// Sets up the logger "echelon" on standard error. Throws InputError for an unknown level.
 void start_logging(std::string_view level);
 void log_warnings(const std::vector<std::string>& warnings);

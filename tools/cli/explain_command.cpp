@@ -22,11 +22,14 @@ void explain_run(const Arguments& arguments) {
     question.task = arguments.text("--task");
   }
   const auto render = [&](const Explanation& explanation) {
-    if (arguments.has(kJson.names)) {
-      return to_json(explanation);
-    }
-    return (explanation.is_about_one_task ? task_story(explanation) : job_tables(explanation)) +
-           agents_text(explanation.agents);
+    const auto tables = [&] {
+      return (explanation.is_about_one_task ? task_story(explanation) : job_tables(explanation)) +
+             agents_text(explanation.agents);
+    };
+    // One text comes back from the run's process, and JSON holds no zero byte.
+    return !arguments.has(kJson.names) ? tables()
+           : audience() == nullptr     ? to_json(explanation)
+                                       : to_json(explanation) + '\0' + tables();
   };
   const RenderedExplanation answer = [&] {
     const ProgressLine progress;
@@ -35,7 +38,13 @@ void explain_run(const Arguments& arguments) {
     return explain(arguments.scenario(), question, options, render);
   }();
   log_warnings(answer.warnings);
-  print(answer.text);
+  if (Audience* listener = audience(); listener != nullptr && arguments.has(kJson.names)) {
+    const std::size_t end = answer.text.find('\0');
+    listener->printed = answer.text.substr(0, end);
+    listener->tables = answer.text.substr(end + 1);
+  } else {
+    print(answer.text);
+  }
 }
 
 }  // namespace

@@ -1,6 +1,5 @@
 #include <algorithm>
 #include <array>
-#include <filesystem>
 #include <set>
 
 #include <fmt/core.h>
@@ -98,7 +97,8 @@ std::string folder_in(const Arguments& arguments, std::string_view fallback = {}
 
 /// The words that start the same sweep again.
 std::vector<std::string> shard_command(const Arguments& arguments) {
-  std::vector<std::string> words{std::filesystem::read_symlink("/proc/self/exe"), "sweep"};
+  std::vector<std::string> words = arguments.program;
+  words.emplace_back("sweep");
   const auto add = [&](const std::string& flag, const std::string& text) {
     // After '=', a value may start with a hyphen, but may not be empty.
     words.push_back(text.empty() ? flag : flag + '=' + text);
@@ -145,7 +145,7 @@ class WarningLog {
     for (const std::string& warning : result.warnings) {
       add(warning);
     }
-    print(arguments.has(kJson.names) ? to_json(result) : to_text(result));
+    print_result(result, arguments, to_text);
   }
 
  private:
