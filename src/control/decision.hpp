@@ -1,5 +1,6 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <span>
 #include <string_view>
@@ -76,6 +77,10 @@ class DecisionSink {
   virtual void held_up(TaskRef /*task*/, Seconds /*time*/, std::string_view /*reason*/) {}
 };
 
+/// The time that tasks have spent in a batch system's queue, by the limit that held them. The rest
+/// has no name.
+using WaitingByLimit = std::map<std::string_view, Seconds>;
+
 /// What one agent has counted. docs/output.md defines the figures that are made of these.
 struct AgentFigures {
   std::uint64_t targets = 0;
@@ -89,6 +94,7 @@ struct AgentFigures {
   std::uint64_t handed_back = 0;
   std::uint64_t groups = 0;
   std::uint64_t longest_queue = 0;
+  WaitingByLimit waiting = {};
   std::optional<Seconds>
       planned_finish;  ///< When it expected all jobs to end, as it first planned each.
 };

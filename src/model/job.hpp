@@ -37,6 +37,7 @@ struct Job {
   /// By task, once a batch system has accepted the job. Its source keeps them.
   std::span<const Ticket> tickets = {};
   std::string_view refusal = {};  ///< Why a batch system has not, likewise.
+  Seconds waited_before = {};     ///< How long before a log's window it came.
 
   /// What running the task really takes. Policies get the estimate instead.
   Flops work(TaskId task, HostId host) const {

@@ -178,6 +178,15 @@ struct SchedulerSettings {
   bool has_epilog = false;
 };
 
+/// How far into each of its cycles the controller is at time zero, as shares of their lengths. No
+/// log tells this. The main loop and backfill have threads of their own, so by default they take
+/// turns.
+struct Phases {
+  double main_loop = 0;
+  double backfill = 0.5;
+  double priorities = 0;
+};
+
 struct PreemptSettings {
   enum class By : std::uint8_t { kNothing, kPartition, kQos };
 
@@ -208,6 +217,7 @@ struct SlurmSite {
   slurm::PrioritySettings priority;
   slurm::SchedulerSettings scheduler;
   slurm::PreemptSettings preemption;
+  slurm::Phases phases;
   std::optional<slurm::DefaultMemory> default_memory;
   bool counts_memory = true;
   bool gives_whole_nodes = false;

@@ -64,6 +64,7 @@ struct Terms {
   slurm::TresCounts tres;
   std::vector<slurm::Bound> bounds;
   double fixed_priority = 0;  ///< All but age and fair share.
+  Seconds age = {};           ///< When it joins the queue.
   Ticket self = nullptr;      ///< For a job of one task to have a list of tickets.
 };
 

@@ -69,6 +69,7 @@ constexpr std::array kFigures{
     of_run<&Metrics::files_evicted>("files_evicted"),
     of_run<&Metrics::tasks_redone>("tasks_redone"),
     of_run<&Metrics::attempts_spread>("attempts_spread"),
+    of_run<&Metrics::limit_wait_share>("limit_wait_share"),
 
     of_jobs<&JobMetrics::completed>("completed"),
     of_jobs<&JobMetrics::failed>("failed"),

@@ -65,14 +65,18 @@ void AdmittedJobs::admit_rigid(Job& job) {
   }
   set_needs(*workflow, verdict.needs);
   job.workflow = std::move(workflow);
-  const bool is_running = job.logged_start && *job.logged_start < job.arrival;
-  job.tickets = {&(is_running ? ahead_of_all(*verdict.terms) : *verdict.terms).self, 1};
+  job.tickets = {
+      &(job.waited_before > Seconds() ? carried_over(*verdict.terms, job) : *verdict.terms).self,
+      1};
 }
 
 // A job that ran when the window began must get its nodes back before any that waited.
-const Terms& AdmittedJobs::ahead_of_all(const Terms& terms) {
-  Terms& own = of_running_jobs_.emplace_back(terms);
-  own.fixed_priority = std::numeric_limits<std::uint32_t>::max();
+const Terms& AdmittedJobs::carried_over(const Terms& terms, const Job& job) {
+  Terms& own = of_carried_jobs_.emplace_back(terms);
+  own.age = job.waited_before;
+  if (job.logged_start && *job.logged_start < job.arrival) {
+    own.fixed_priority = std::numeric_limits<std::uint32_t>::max();
+  }
   own.self = &own;
   return own;
 }

@@ -18,7 +18,7 @@ class AdmittedJobs final : public JobSource {
   const slurm::Admission::Verdict& verdict_on(const std::shared_ptr<const JobRequest>& request,
                                               std::uint32_t cores);
   void admit_rigid(Job& job);
-  const Terms& ahead_of_all(const Terms& terms);
+  const Terms& carried_over(const Terms& terms, const Job& job);
   void admit_workflow(Job& job);
   void complete_owner(Job& job) const;
   void refuse(Job& job, std::string cause);
@@ -31,7 +31,7 @@ class AdmittedJobs final : public JobSource {
   std::map<std::tuple<std::uint32_t, double, std::uint32_t, bool>, slurm::Admission::Verdict>
       of_tasks_;
   std::set<std::vector<Ticket>> tickets_;
-  std::deque<Terms> of_running_jobs_;
+  std::deque<Terms> of_carried_jobs_;
   std::set<std::string> refusals_;
 };
 

@@ -13,6 +13,7 @@
 #include "observe/trace_csv.hpp"
 #include "observe/validator.hpp"
 #include "run/admitted_jobs.hpp"
+#include "run/limit_waits.hpp"
 #include "run/narrator.hpp"
 #include "run/rejections.hpp"
 #include "run/resource_warnings.hpp"
@@ -152,6 +153,11 @@ const SlurmSite& Laboratory::site() const {
     }
   }
   return *site_;
+}
+
+void Laboratory::set_phases(const slurm::Phases& phases) {
+  site();
+  site_.value().phases = phases;
 }
 
 std::unique_ptr<JobSource> Laboratory::submit(std::unique_ptr<JobSource> jobs,
@@ -363,6 +369,9 @@ Metrics Laboratory::carry_out(Trial trial, const Recorders& recorders) const {
   Metrics metrics = simulation->result();
   metrics.jobs.skipped = submissions_.skipped();
   billing.complete(metrics);
+  if (rules.scheduler.site_queues) {
+    weigh_limits(simulation->waiting_by_limit(), metrics, warnings_);
+  }
   return metrics;
 }
 

@@ -39,6 +39,8 @@ class Laboratory {
 
   /// Turns to the instance that all modes of another replication share.
   void reseed(std::uint64_t seed) { submissions_.reseed(seed); }
+  /// For later runs under Slurm's rules.
+  void set_phases(const slurm::Phases& phases);
 
   /// The soonest that what an edge carries can be where a task on `to` reads it.
   Seconds earliest_input(HostId from, HostId to, Bytes size, Seconds sent) const {

@@ -51,8 +51,10 @@ void warn_of_queues(const Comparison& comparison, std::size_t last_batch,
   }
   if (are_all_behind) {
     warnings.push_back(
-        fmt::format("a tenth of the jobs or more still wait when the last one arrives: the "
-                    "platform does not keep up, {}",
+        fmt::format("a tenth of the jobs or more still wait when the last one arrives: {}, {}",
+                    comparison.modes.front().runs.front().limit_wait_share > 0.5
+                        ? "the limits let too few of them run"
+                        : "the platform does not keep up",
                     kWaitsGrow));
   }
   if (const auto depth = reservation_depth(comparison.scenario.scheduler);

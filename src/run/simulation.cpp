@@ -276,6 +276,17 @@ void Simulation::add_storage_figures(Metrics& metrics) const {
   metrics.attempts_spread = slaves_.executor().spread();
 }
 
+WaitingByLimit Simulation::waiting_by_limit() const {
+  WaitingByLimit all;
+  for (const NodeId id : transport_.agents()) {
+    const AgentFigures own = transport_.mailbox(id).agent().figures();
+    for (const auto& [limit, time] : own.waiting) {
+      all[limit] += time;
+    }
+  }
+  return all;
+}
+
 Breakdown Simulation::breakdown() const {
   return breakdown_of(meter_, testbed_.platform());
 }

@@ -49,6 +49,7 @@ class Simulation {
   // These cover the run so far.
   Metrics result() const;
   Breakdown breakdown() const;
+  WaitingByLimit waiting_by_limit() const;
   /// Empty where agents pay nothing.
   std::vector<AgentMetrics> agents() const;
 

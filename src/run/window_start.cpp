@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numbers>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -62,7 +63,7 @@ class CarriedJobs::Source final : public JobSource {
   std::optional<Job> next() override {
     std::optional<Job> job = jobs_.next();
     if (job) {
-      job->arrival = Seconds();
+      job->waited_before = Seconds() - std::exchange(job->arrival, Seconds());
     }
     return job;
   }
@@ -126,9 +127,14 @@ void add_earlier_usage(const Log& log, SlurmSite& site) {
     const Terms* terms =
         admission.admit(record.request ? *record.request : plain, record.cores).terms;
     if (terms != nullptr && start < Seconds()) {
-      site.associations[terms->association].usage +=
-          terms->tres[slurm::Tres::kBilling] * site.qos[terms->qos].usage_factor *
-          left_of(start, std::min(Seconds(), start + record.runtime));
+      Seconds end = std::min(Seconds(), start + record.runtime);
+      // Unless it enforces limits, Slurm forgets what a job used after the last calculation.
+      if (const Seconds period = site.priority.period; !site.enforces_limits) {
+        end = std::max(start, period * std::floor(end / period));
+      }
+      site.associations[terms->association].usage += terms->tres[slurm::Tres::kBilling] *
+                                                     site.qos[terms->qos].usage_factor *
+                                                     left_of(start, end);
     }
   });
 }

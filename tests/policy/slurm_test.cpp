@@ -4,6 +4,8 @@
 
 #include "policy/priority/fair_share.hpp"
 #include "study/compare/explanation.hpp"
+#include "study/inspect/inspection.hpp"
+#include "study/waits/log_backtest.hpp"
 #include "support/dax.hpp"
 #include "support/slurm_case.hpp"
 
@@ -151,6 +153,46 @@ TEST_F(SlurmRules, TheQuickLoopStopsAtItsDepth) {
                   "CPUs=4\nSchedulerType=sched/builtin\nSchedulerParameters=default_queue_depth=1",
                   std::vector<LoggedJob>(3, {0, 600, 10}), "slurm")),
       ElementsAre(0.5, 0.5, 60));
+}
+
+// The third job needs the full loop, which comes within a minute, so the mean wait is at most 61/3.
+TEST_F(SlurmRules, ABacktestPutsAGapWithinTheCyclesDownToChance) {
+  const auto backtest = [&](int third_start) {
+    std::vector<LoggedJob> jobs(3, {0, 600, 10, 1, {{"Start", "1704067200"}}});
+    jobs.back().more["Start"] = std::to_string(1'704'067'200 + third_start);
+    return backtest_log(site(
+        "NodeName=n CPUs=4\nSchedulerType=sched/builtin\nSchedulerParameters=default_queue_depth=1",
+        jobs, "slurm"));
+  };
+  const auto is_chance = Contains(testing::Field(&GapCause::kind, "chance"));
+  const LogBacktest early = backtest(20);
+  EXPECT_DOUBLE_EQ(early.chance.value().most.value(), 61.0 / 3);
+  // Twenty phases that are spread evenly leave no gap of a tenth of the minute.
+  EXPECT_LT(early.chance.value().least.value(), 7.0 / 3);
+  EXPECT_NEAR(early.chance.value().mean.value(), 31.0 / 3, 1);
+  EXPECT_THAT(early.causes, is_chance);
+  EXPECT_THAT(early.summary, HasSubstr("too short to say"));
+  const LogBacktest late = backtest(200);
+  EXPECT_THAT(late.causes, testing::Not(is_chance));
+  EXPECT_THAT(late.summary, HasSubstr("predicts to be too short"));
+}
+
+TEST_F(SlurmRules, InspectSumsPartitionsAndKindsOfNodes) {
+  const Scenario scenario = site(
+      "NodeName=c[1-3] CPUs=8 RealMemory=1024\nNodeName=g CPUs=4 RealMemory=2048 Gres=gpu:2\n"
+      "PartitionName=all Nodes=ALL\nPartitionName=short Nodes=c[2-3] MaxTime=30 Default=YES",
+      {});
+  const nlohmann::json json = nlohmann::json::parse(to_json(inspect(scenario.platform, 1)));
+  EXPECT_EQ(json["partitions"], nlohmann::json::parse(R"([
+    {"name": "all", "is_default": false, "max_time": null, "hosts": 4, "cores": 28,
+     "memory": 5368709120, "gpus": 2},
+    {"name": "short", "is_default": true, "max_time": 1800, "hosts": 2, "cores": 16,
+     "memory": 2147483648, "gpus": 0}])"));
+  std::map<std::string, int> kinds;
+  for (const nlohmann::json& kind : json["node_kinds"]) {
+    kinds[kind["name"]] = kind["hosts"];
+  }
+  EXPECT_EQ(kinds, (std::map<std::string, int>{{"c1", 1}, {"c2", 2}, {"g", 1}}));
 }
 
 // Backfill runs at 15 s, 45 s and so on. The first job ends just after the full loop of 600 s, so
@@ -327,6 +369,30 @@ TEST_F(SlurmRules, EachLimitHoldsBackItsOwnJobsAndIsNamed) {
     scenario.slurm_set = "AccountingStorageEnforce=associations";
     EXPECT_THAT(starts(scenario), ElementsAre(0, 0, 0)) << reason;
   }
+}
+
+// The second job waits 1,850 s for its user's limit, and the third 2,450 s for both cores.
+TEST_F(SlurmRules, WaitingForALimitIsToldFromWaitingForNodes) {
+  std::vector<LoggedJob> jobs{{0, 1850, 40, 1, {{"User", "ann"}}},
+                              {0, 600, 10, 1, {{"User", "ann"}}},
+                              {0, 60, 1, 2, {{"User", "bo"}}}};
+  const auto result = [&] {
+    Scenario scenario = site("NodeName=n CPUs=2", jobs, "fcfs");
+    scenario.qos = folder.write("qos.txt", "Name|MaxJobsPU\nnormal|1\n");
+    return run(scenario);
+  };
+  const auto names_limit = Contains(HasSubstr("held by limits, above all QOSMaxJobsPerUserLimit"));
+  EXPECT_NEAR(result().metrics.limit_wait_share.value(), 1850.0 / (1850 + 2450), 0.01);
+  EXPECT_THAT(result().warnings, testing::Not(names_limit));
+  jobs.pop_back();
+  for (int submit = 1; submit < 200; ++submit) {
+    jobs.push_back({submit, 600, 10, 1, {{"User", "ann"}}});
+  }
+  EXPECT_EQ(result().metrics.limit_wait_share, 1);
+  EXPECT_THAT(result().warnings,
+              AllOf(names_limit, Contains(HasSubstr("the limits let too few of them run"))));
+  jobs.resize(1);
+  EXPECT_EQ(result().metrics.limit_wait_share, std::nullopt);
 }
 
 TEST_F(SlurmRules, ALimitOfAQosOverridesThatOfAnAssociation) {

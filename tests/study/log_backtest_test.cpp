@@ -290,6 +290,14 @@ TEST_F(LoggedMachine, AJobThatRanAtTheWindowKeepsItsCoresWhateverItsPriority) {
   EXPECT_EQ(starts_by_name(scenario), (StartTimes{{"1", 0}, {"2", 400}, {"3", 900}}));
 }
 
+// The 400 s that the narrow job has waited are worth 111 points, and the other's width 75.
+TEST_F(LoggedMachine, AJobThatWaitedAtTheWindowKeepsItsAge) {
+  Scenario scenario = machine({{0, 0, 1000}, {200, 800, 500, 1}, {600, 900}});
+  scenario.window = "10m..";
+  scenario.slurm_set = "PriorityWeightJobSize=100;PriorityWeightAge=1000;PriorityMaxAge=60";
+  EXPECT_EQ(starts_by_name(scenario), (StartTimes{{"1", 0}, {"2", 400}, {"3", 900}}));
+}
+
 TEST_F(LoggedMachine, AWindowStartsWithTheUsageThatWasThere) {
   Scenario scenario =
       machine({{0, 0, 600}, {1200, 0, 100, 4, 3}, {1210, 190, 100, 4, 1}, {1220, 80, 100, 4, 2}});
@@ -301,10 +309,15 @@ TEST_F(LoggedMachine, AWindowStartsWithTheUsageThatWasThere) {
   scenario.platform =
       folder.write("slurm.conf", "NodeName=n[1-4] CPUs=1\nPartitionName=all Nodes=ALL\n");
   const Log log = log_of(scenario);
-  SlurmSite site = SiteSetup(scenario, warnings).finish(&log, false);
-  add_earlier_usage(log, site);
-  EXPECT_NEAR(site.associations[site.enrolments.at({"1", "1"}).association].usage,
-              4 * (0.5 - 0.25) * 600 / std::numbers::ln2, 1e-9);
+  const auto usage = [&] {
+    SlurmSite site = SiteSetup(scenario, warnings).finish(&log, false);
+    add_earlier_usage(log, site);
+    return site.associations[site.enrolments.at({"1", "1"}).association].usage;
+  };
+  EXPECT_NEAR(usage(), 4 * (0.5 - 0.25) * 600 / std::numbers::ln2, 1e-9);
+  // The last calculation that saw the job was 14 minutes ago.
+  scenario.slurm_set += ";PriorityCalcPeriod=7";
+  EXPECT_NEAR(usage(), 4 * (std::exp2(-1.4) - 0.25) * 600 / std::numbers::ln2, 1e-9);
 }
 
 /// For 24 days, two users submit a job each midnight. Its run time is its day, from 1.

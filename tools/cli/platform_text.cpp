@@ -2,10 +2,11 @@
 
 #include <algorithm>
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "cli/table.hpp"
 #include "io/diagnostics.hpp"
+#include "observe/logged_waits.hpp"
 
 namespace echelon::cli {
 namespace {
@@ -66,6 +67,34 @@ std::string tree_text(const PlatformFacts& facts) {
                                    count(facts.submasters.size() - kMostSubmasterRows));
 }
 
+std::string slurm_memory_text(Bytes memory) {
+  constexpr double kGibibyte = 1024.0 * 1024 * 1024;
+  return memory == Bytes::infinite() ? "-" : grouped(memory.value() / kGibibyte, 1);
+}
+
+std::string site_text(const SiteFacts& site) {
+  Table partitions;
+  partitions.add({"partition", "nodes", "cores", "memory (GiB)", "GPUs", "time limit"});
+  for (const auto& [name, totals, max_time, is_default] : site.partitions) {
+    partitions.add({printable(name) + (is_default ? " (default)" : ""), count(totals.nodes),
+                    count(totals.cores), slurm_memory_text(totals.memory), count(totals.gpus),
+                    max_time == kNever ? "none" : duration_text(max_time)});
+  }
+  const auto listed = [](const std::vector<std::string>& names) {
+    return printable(fmt::format("{}", fmt::join(names, ",")));
+  };
+  Table kinds(3);
+  kinds.add(
+      {"nodes like", "partitions", "features", "nodes", "cores each", "memory (GiB)", "GPUs"});
+  for (const auto& [name, totals, features, within] : site.kinds) {
+    kinds.add({printable(name), listed(within), listed(features), count(totals.nodes),
+               count(totals.cores / totals.nodes),
+               slurm_memory_text(totals.memory / static_cast<double>(totals.nodes)),
+               count(totals.gpus / totals.nodes)});
+  }
+  return partitions.text() + '\n' + kinds.text();
+}
+
 }  // namespace
 
 std::string platform_facts_text(const PlatformFacts& facts) {
@@ -79,7 +108,7 @@ std::string platform_facts_text(const PlatformFacts& facts) {
   summary.add({"clusters", count(facts.clusters)});
   summary.add({"levels of submasters", count(facts.depth)});
   summary.add({"total speed", scaled(facts.total_speed.value(), "flop/s")});
-  return summary.text() + '\n' + tree_text(facts);
+  return summary.text() + '\n' + (facts.site ? site_text(*facts.site) : tree_text(facts));
 }
 
 }  // namespace echelon::cli

@@ -88,6 +88,8 @@ struct Metrics {
   std::uint64_t master_groups = 0;
   std::uint64_t agent_failures = 0;
   double agent_down_time = 0;
+
+  std::optional<double> limit_wait_share = {};
 };
 
 struct AgentLoad {

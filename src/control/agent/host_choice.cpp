@@ -111,4 +111,8 @@ void LocalQueue::tell_figure(const WaitingTask& task, std::string_view label, do
   context_.decisions->noted({task.job, task.task, context_.beliefs.id, std::nullopt, label, value});
 }
 
+void LocalQueue::tell_waiting(std::string_view limit, Seconds time) {
+  context_.figures.waiting[limit] += time;
+}
+
 }  // namespace echelon

@@ -92,6 +92,7 @@ class LocalQueue final : private Cores {
   bool is_watched(const WaitingTask& task) const override;
   void tell_reason(const WaitingTask& task, std::string_view reason) override;
   void tell_figure(const WaitingTask& task, std::string_view label, double value) override;
+  void tell_waiting(std::string_view limit, Seconds time) override;
   std::vector<HostId> hosts_with_inputs(const WaitingTask& task) const override;
   void open_books();
   void update_books(Roster::ClusterIndex cluster);

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/slurm/node_record.hpp"
 #include "formats/slurm/site_settings.hpp"
 #include "formats/slurm/values.hpp"
 #include "io/any_case.hpp"

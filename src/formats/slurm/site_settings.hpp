@@ -14,8 +14,6 @@ void apply_settings(const Record& settings, SlurmSite& site, LeftOut& left_out);
 /// too. Whoever sets one to try it expects it to count.
 void note_idle_keys(const Record& line, LeftOut& left_out);
 
-/// Its memory is infinite if the record states none.
-Node node_of(const std::string& name, const Record& record, LeftOut& left_out);
 /// Without its nodes.
 Partition partition_of(const Record& record, LeftOut& left_out);
 

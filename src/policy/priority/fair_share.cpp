@@ -10,7 +10,8 @@ FairShare::FairShare(const SlurmSite& site)
       accounts_(site.associations.size()),
       decay_(site.priority.half_life > Seconds()
                  ? std::exp2(-(site.priority.period / site.priority.half_life))
-                 : 1) {
+                 : 1),
+      lead_(std::floor(site.priority.period.value() * site.phases.priorities)) {
   IdVector<AssociationId, double> shares_below(accounts_.size());
   for (const AssociationId id : accounts_.ids()) {
     const Association& own = site.associations[id];
@@ -31,7 +32,7 @@ FairShare::FairShare(const SlurmSite& site)
 }
 
 void FairShare::advance(Seconds now) {
-  const double passed = std::floor(now / site_.priority.period) - periods_;
+  const double passed = std::floor((now + lead_) / site_.priority.period) - periods_;
   if (passed <= 0) {
     return;
   }

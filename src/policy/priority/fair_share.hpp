@@ -13,7 +13,7 @@ class FairShare {
 
   /// Call it before anything else at a new time.
   void advance(Seconds now);
-  Seconds last_calculation() const { return site_.priority.period * periods_; }
+  Seconds last_calculation() const { return (site_.priority.period * periods_) - lead_; }
 
   /// The association uses so much more billing from `now` on.
   void change_rate(AssociationId user, double change, Seconds now);
@@ -41,6 +41,7 @@ class FairShare {
   const SlurmSite& site_;
   IdVector<AssociationId, Account> accounts_;
   double decay_;  ///< Over a period.
+  Seconds lead_;  ///< Of the first period, before time zero.
   double periods_ = 0;
   bool is_calculated_ = false;
   std::size_t users_ = 0;

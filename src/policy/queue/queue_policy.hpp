@@ -90,6 +90,8 @@ class Cores {
   /// From now on, this holds it up. Nothing does once it starts.
   virtual void tell_reason(const WaitingTask& task, std::string_view reason) = 0;
   virtual void tell_figure(const WaitingTask& task, std::string_view label, double value) = 0;
+  /// Tasks have together waited so much longer for a limit, or with no name, for anything else.
+  virtual void tell_waiting(std::string_view limit, Seconds time) = 0;
 };
 
 /// Keeps the tasks that wait at one level, and starts them as cores come free.

@@ -8,20 +8,20 @@ namespace {
 // The controller looks once a second whether a loop has been asked for.
 constexpr Seconds kMeanLag{0.5};
 
-/// The first time after `now` that lies `phase` past a multiple of the interval.
-Seconds next_beat(Seconds now, double interval, double phase = 0) {
-  return Seconds(((std::floor((now.value() - phase) / interval) + 1) * interval) + phase);
+/// The first after `now`. Beats fall on whole seconds.
+Seconds next_beat(Seconds now, double interval, double phase) {
+  const double first = std::floor((1 - phase) * interval);
+  return Seconds(((std::floor((now.value() - first) / interval) + 1) * interval) + first);
 }
 
 }  // namespace
 
-// The two cycles run in threads of their own, and no log tells their phases. So they take turns.
 void Cycles::changed(Seconds now) {
-  full_ = std::min(full_, is_prompt_ ? now : next_beat(now, settings_.sched_interval));
+  full_ = std::min(full_,
+                   is_prompt_ ? now : next_beat(now, settings_.sched_interval, phases_.main_loop));
   if (settings_.backfills) {
-    backfill_ = std::min(backfill_, is_prompt_ ? now
-                                               : next_beat(now, settings_.bf_interval,
-                                                           std::floor(settings_.bf_interval / 2)));
+    backfill_ = std::min(
+        backfill_, is_prompt_ ? now : next_beat(now, settings_.bf_interval, phases_.backfill));
   }
 }
 
@@ -31,8 +31,8 @@ void Cycles::ask_for_loop(Seconds now, Seconds lag, Seconds least_gap) {
     return;
   }
   // A full loop that was skipped has still run.
-  const Seconds last_full =
-      next_beat(now, settings_.sched_interval) - Seconds(settings_.sched_interval);
+  const Seconds last_full = next_beat(now, settings_.sched_interval, phases_.main_loop) -
+                            Seconds(settings_.sched_interval);
   const Seconds last = last_full > Seconds() ? std::max(last_full, last_loop_) : last_loop_;
   quick_ = std::min(
       quick_,

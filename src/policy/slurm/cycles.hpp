@@ -15,8 +15,8 @@ class Cycles {
   };
 
   /// With `is_prompt`, both follow every change at once.
-  Cycles(const SchedulerSettings& settings, bool is_prompt)
-      : settings_(settings), is_prompt_(is_prompt) {}
+  Cycles(const SchedulerSettings& settings, const Phases& phases, bool is_prompt)
+      : settings_(settings), phases_(phases), is_prompt_(is_prompt) {}
 
   void job_submitted(Seconds now);
   void job_ended(Seconds now);
@@ -30,6 +30,7 @@ class Cycles {
   void ask_for_loop(Seconds now, Seconds lag, Seconds least_gap);
 
   SchedulerSettings settings_;
+  Phases phases_;
   bool is_prompt_;
   Seconds quick_ = kNever;
   Seconds full_ = kNever;

@@ -81,6 +81,20 @@ void SiteQueue::tell_reasons(Cores& cores) {
   }
 }
 
+// A look in each period of the priorities stands for that period. To follow every job's reason
+// would cost a pass over the queue at each event.
+void SiteQueue::tell_waiting(Seconds time, Cores& cores) const {
+  double unlimited = 0;
+  for (const Pending& job : line_) {
+    if (const Bound* limit = limit_on(job)) {
+      cores.tell_waiting(limit->reason, time);
+    } else {
+      ++unlimited;
+    }
+  }
+  cores.tell_waiting({}, time * unlimited);
+}
+
 void SiteQueue::tell_priority(const Pending& job, Cores& cores) {
   const PrioritySettings& weights = site_.priority;
   const auto tell = [&](const PriorityPart& part) {

@@ -12,7 +12,7 @@ SiteQueue::SiteQueue(const SlurmSite& site, const SchedulerSettings& settings, b
     : site_(site),
       settings_(settings),
       is_prompt_(is_prompt),
-      cycles_(settings, is_prompt),
+      cycles_(settings, site.phases, is_prompt),
       fair_share_(site),
       nodes_(site),
       reserved_(site),
@@ -111,8 +111,9 @@ void SiteQueue::enqueue_arrivals(Cores& cores) {
   for (const WaitingTask& task : arrived_) {
     const auto known =
         returning_.empty() ? decltype(returning_)::node_type() : returning_.extract(task.order);
-    Pending job{standing_of(*task.ticket), 0, known ? known.mapped() : now_, task,
-                task.work / pace_,         {}};
+    Pending job{
+        standing_of(*task.ticket), 0, known ? known.mapped() : now_ - task.ticket->age, task,
+        task.work / pace_,         {}};
     job.is_watched = cores.is_watched(task);
     has_run_minutes_ =
         has_run_minutes_ || std::ranges::any_of(task.ticket->bounds, &Bound::is_on_run_minutes);
@@ -142,6 +143,9 @@ Seconds SiteQueue::schedule(Seconds now, Cores& cores) {
   }
   if (up_.empty()) {
     return kNever;
+  }
+  if (polled_at_ != ordered_at_) {
+    tell_waiting(ordered_at_ - std::exchange(polled_at_, ordered_at_), cores);
   }
   enqueue_arrivals(cores);
   const Cycles::Due due = cycles_.take_due(now);

@@ -93,6 +93,7 @@ class SiteQueue final : public QueuePolicy {
   /// Returns whether it holds up its partition.
   bool take_turn(Pending& job, Cores& cores);
   void tell_reasons(Cores& cores);
+  void tell_waiting(Seconds time, Cores& cores) const;
   void tell_priority(const Pending& job, Cores& cores);
 
   // In backfill.cpp.
@@ -132,6 +133,7 @@ class SiteQueue final : public QueuePolicy {
 
   Seconds now_;
   Seconds ordered_at_;
+  Seconds polled_at_;
   std::vector<WaitingTask> arrived_;
   std::deque<Pending> line_;
   std::deque<Pending> held_;  ///< Requeued, and not yet eligible again.

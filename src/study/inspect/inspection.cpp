@@ -156,8 +156,9 @@ Inspection inspect(const std::string& file_or_spec, std::uint64_t seed,
     slurm::LeftOut left_out;
     slurm::SiteReader reader(left_out, warnings);
     reader.read(file);
-    Inspection inspection =
-        inspect_platform(slurm::platform_of(std::move(reader).finish(), file.path));
+    const SlurmSite site = std::move(reader).finish();
+    Inspection inspection = inspect_platform(slurm::platform_of(site, file.path));
+    std::get<PlatformFacts>(inspection.facts).site = facts_of(site);
     slurm::warn_of(left_out, warnings);
     inspection.warnings = warnings.messages();
     return inspection;

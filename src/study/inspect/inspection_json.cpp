@@ -1,3 +1,5 @@
+#include <cmath>
+
 #include "study/compare/json_document.hpp"
 #include "study/inspect/inspection.hpp"
 #include "study/inspect/log_tools.hpp"
@@ -45,6 +47,33 @@ Json json_of(const RouteFacts& route) {
           {"links", links}};
 }
 
+Json finite_or_null(double value) {
+  return std::isfinite(value) ? Json(value) : Json();
+}
+
+void add_site(const SiteFacts& site, Json& json) {
+  const auto with_nodes = [](Json own, const NodeTotals& totals) {
+    own["hosts"] = totals.nodes;
+    own["cores"] = totals.cores;
+    own["memory"] = finite_or_null(totals.memory.value());
+    own["gpus"] = totals.gpus;
+    return own;
+  };
+  json["partitions"] = Json::array();
+  for (const PartitionFacts& partition : site.partitions) {
+    json["partitions"].push_back(
+        with_nodes({{"name", partition.name},
+                    {"is_default", partition.is_default},
+                    {"max_time", finite_or_null(partition.max_time.value())}},
+                   partition.totals));
+  }
+  for (const NodeKind& kind : site.kinds) {
+    json["node_kinds"].push_back(with_nodes(
+        {{"name", kind.name}, {"features", kind.features}, {"partitions", kind.partitions}},
+        kind.totals));
+  }
+}
+
 Json json_of(const PlatformFacts& facts) {
   Json json{{"kind", "platform"},   {"hosts", facts.hosts},
             {"cores", facts.cores}, {"clusters", facts.clusters},
@@ -62,6 +91,9 @@ Json json_of(const PlatformFacts& facts) {
                               {"cluster", facts.submasters[slave.submaster].first},
                               {"cores", slave.cores},
                               {"speed", slave.speed.value()}});
+  }
+  if (facts.site) {
+    add_site(*facts.site, json);
   }
   if (facts.route) {
     json["route"] = json_of(*facts.route);

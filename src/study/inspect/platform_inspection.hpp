@@ -6,6 +6,7 @@
 
 #include "io/input_file.hpp"
 #include "network/listed_route.hpp"
+#include "study/inspect/site_facts.hpp"
 
 namespace echelon {
 
@@ -45,6 +46,7 @@ struct PlatformFacts {
   /// By name, in the order of their clusters; empty if there are too many to list.
   std::vector<std::pair<std::string, SlaveFacts>> slaves;
   std::optional<RouteFacts> route;
+  std::optional<SiteFacts> site;  ///< If it is from Slurm's files.
 };
 
 struct Inspection;

@@ -24,7 +24,15 @@ class CauseFinder {
       : backtest_(backtest),
         evidence_(evidence),
         is_too_short_(backtest.all.missing() > Seconds()),
-        is_mean_off_(!backtest.all.mean_gap().is_within(WaitGap::kClose)) {}
+        is_mean_off_(!backtest.all.mean_gap().is_within(WaitGap::kClose) &&
+                     !backtest.is_within_chance()) {}
+
+  std::string chance() const {
+    return backtest_.is_within_chance() && !backtest_.all.mean_gap().is_within(WaitGap::kClose)
+               ? "The logged mean wait lies within the range of the replays, so the gap may be "
+                 "chance. A longer period would tell more."
+               : "";
+  }
 
   std::string cores() const {
     const auto own = static_cast<double>(evidence_.platform.slot_count());
@@ -204,6 +212,7 @@ constexpr auto kCauseTests = std::to_array<CauseTest>({{"cores", &CauseFinder::c
                                                        {"split_queue", &CauseFinder::split_queue},
                                                        {"scheduler", &CauseFinder::scheduler},
                                                        {"unfinished", &CauseFinder::unfinished},
+                                                       {"chance", &CauseFinder::chance},
                                                        {kStallsCause, &CauseFinder::stalls},
                                                        {"time_of_day", &CauseFinder::time_of_day},
                                                        {"few_jobs", &CauseFinder::few_jobs},

@@ -13,6 +13,7 @@
 #include "run/run_warnings.hpp"
 #include "study/compare/batch.hpp"
 #include "study/compare/distinct_outputs.hpp"
+#include "study/waits/chance_range.hpp"
 #include "study/waits/gap_causes.hpp"
 #include "study/waits/replayed_waits.hpp"
 #include "study/waits/verdict.hpp"
@@ -88,7 +89,7 @@ std::vector<Stall> stalls_among(std::span<const ComparedJob> jobs, std::vector<S
 LogBacktest compare_with_log(const Settings& settings, const RunOptions& options,
                              OutputFile* trace) {
   Warnings warnings;
-  const Laboratory laboratory(settings, options, warnings);
+  Laboratory laboratory(settings, options, warnings);
   const Log& log = *laboratory.log();
   require_waits(log, warnings);
   const auto [metrics, jobs] = replay_waits(laboratory, settings.mode, {.trace = trace});
@@ -102,6 +103,9 @@ LogBacktest compare_with_log(const Settings& settings, const RunOptions& options
   LogBacktest backtest;
   backtest.all = waits_of(jobs);
   backtest.rejected = metrics.jobs.rejected;
+  if (settings.rules.scheduler.name == "slurm") {
+    backtest.chance = chance_range(laboratory, settings.mode, backtest.all);
+  }
   backtest.tables = wait_tables(jobs);
   backtest.period = period_length(jobs);
   backtest.periods = wait_periods(jobs, backtest.period);
@@ -140,6 +144,7 @@ void for_each_part(LogBacktest& backtest, const Each& each, const Resize& resize
   };
   each(backtest.all);
   each(backtest.rejected);
+  each(backtest.chance);
   for (WaitTable& table : backtest.tables) {
     each_of(table.rows, &WaitClass::name, &WaitClass::waits);
   }

@@ -17,11 +17,20 @@ struct GapCause {
   std::string text;
 };
 
+/// The mean waits that the same jobs get when Slurm's cycles fall differently.
+struct ChanceRange {
+  std::size_t replays = 0;
+  Seconds least;
+  Seconds mean;
+  Seconds most;
+};
+
 /// A log's waits beside those of its replay.
 struct LogBacktest {
   Scenario scenario;
   WaitPair all;
   std::uint64_t rejected = 0;
+  std::optional<ChanceRange> chance;
   std::vector<WaitTable> tables;
   Seconds period;
   std::vector<WaitPeriod> periods;
@@ -34,6 +43,10 @@ struct LogBacktest {
   std::string summary;           ///< The verdict in plain sentences.
   std::vector<GapCause> causes;  ///< None if it is close.
   std::vector<std::string> warnings;
+
+  bool is_within_chance() const {
+    return chance && chance->least <= all.logged.mean && all.logged.mean <= chance->most;
+  }
 };
 
 /// Of the options, it takes the page, the trace, progress and validation. Throws

@@ -24,6 +24,13 @@ Json log_backtest_json(const LogBacktest& backtest) {
   Json json = with_waits({{"verdict", name_of(backtest.verdict)}, {"summary", backtest.summary}},
                          backtest.all);
   json["rejected"] = backtest.rejected;
+  json["chance"] = nullptr;
+  if (const std::optional<ChanceRange>& chance = backtest.chance) {
+    json["chance"] = {{"replays", chance->replays},
+                      {"least", chance->least.value()},
+                      {"mean", chance->mean.value()},
+                      {"most", chance->most.value()}};
+  }
   json["causes"] = Json::array();
   for (const GapCause& cause : backtest.causes) {
     json["causes"].push_back({{"kind", cause.kind}, {"text", cause.text}});

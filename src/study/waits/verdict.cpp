@@ -54,10 +54,12 @@ void judge_waits(LogBacktest& backtest) {
   const std::string but = reservation_about(backtest);
   if (!gap.is_within(WaitGap::kRough)) {
     backtest.verdict = Closeness::kFar;
-    backtest.summary = fmt::format(
-        "The replay is far from the log: its mean wait is {}. Expect the waits that this scenario "
-        "predicts to be too {}.",
-        gap.text(), gap.simulated < gap.logged ? "short" : "long");
+    backtest.summary =
+        fmt::format("The replay is far from the log: its mean wait is {}. {}", gap.text(),
+                    backtest.is_within_chance()
+                        ? "This period is too short to say whether the scenario is wrong."
+                        : fmt::format("Expect the waits that this scenario predicts to be too {}.",
+                                      gap.simulated < gap.logged ? "short" : "long"));
   } else if (!gap.is_within(WaitGap::kClose) || !but.empty()) {
     backtest.verdict = Closeness::kRough;
     backtest.summary = fmt::format(
@@ -68,6 +70,12 @@ void judge_waits(LogBacktest& backtest) {
     backtest.verdict = Closeness::kClose;
     backtest.summary =
         fmt::format("The replay is close to the log: its mean wait is {}.", gap.text());
+  }
+  if (const std::optional<ChanceRange>& chance = backtest.chance;
+      chance && chance->least < chance->most) {
+    backtest.summary += fmt::format(
+        " By the timing of Slurm's cycles alone, the mean wait ranges from {} to {} in {} replays.",
+        duration_text(chance->least), duration_text(chance->most), chance->replays);
   }
 }
 
