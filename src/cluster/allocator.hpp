@@ -1,7 +1,10 @@
 #pragma once
 
+#include <algorithm>
 #include <optional>
+#include <span>
 #include <stdexcept>
+#include <utility>
 
 #include "model/platform.hpp"
 #include "model/slots.hpp"
@@ -42,20 +45,30 @@ class Allocator {
   }
 
   void allocate(const SlotRanges& slots, AttemptId attempt) {
-    for_each_slot(slots, [&](SlotId slot) {
-      if (!is_free(slot)) {
-        throw std::logic_error("a core was given to two attempts");
+    // Without a branch for each core, the compiler does several at once.
+    std::uint32_t held = 0;
+    for (const IdRange<SlotId> range : slots) {
+      for (AttemptId& holder : holders_of(range)) {
+        held += std::exchange(holder, attempt) == kNobody ? 0U : 1U;
       }
-      holders_[slot] = attempt;
-    });
+    }
+    if (held > 0) {
+      throw std::logic_error("a core was given to two attempts");
+    }
   }
 
   void release(const SlotRanges& slots) {
-    for_each_slot(slots, [&](SlotId slot) { holders_[slot] = kNobody; });
+    for (const IdRange<SlotId> range : slots) {
+      std::ranges::fill(holders_of(range), kNobody);
+    }
   }
 
  private:
   static constexpr AttemptId kNobody{~0U};
+
+  std::span<AttemptId> holders_of(IdRange<SlotId> range) {
+    return {&holders_[range.front()], range.size()};
+  }
 
   IdVector<SlotId, AttemptId> holders_;
   IdVector<HostId, Resources> room_;

@@ -59,7 +59,7 @@ HostKinds Platform::host_kinds(NodeId node) const {
 }
 
 HostShares Platform::shares(const SlotRanges& slots, const Needs& needs) const {
-  return shares_of(slots, needs, [&](SlotId slot) { return host_of_slot[slot]; });
+  return shares_of(slots, needs, *this);
 }
 
 }  // namespace echelon

@@ -62,6 +62,8 @@ struct Platform {
   /// Whether it states them in Echelon's own terms, which turns node limits on by default.
   bool asks_for_limits = false;
 
+  HostId host_of(SlotId slot) const { return host_of_slot[slot]; }
+  IdRange<SlotId> slots_of(HostId host) const { return hosts[host].slots; }
   Resources capacity(HostId host) const;
   /// Of the clusters below a node.
   HostKinds host_kinds(NodeId node = kMaster) const;

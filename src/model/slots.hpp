@@ -20,12 +20,12 @@ void for_each_slot(const SlotRanges& ranges, const Visit& visit) {
   }
 }
 
-/// Appends a slot, to the last range if it follows on.
-inline void append(SlotRanges& ranges, SlotId slot) {
+/// Appends so many slots from `slot` on, to the last range if they follow on.
+inline void append(SlotRanges& ranges, SlotId slot, std::size_t count = 1) {
   if (!ranges.empty() && ranges.back().offset_of(slot) == ranges.back().size()) {
-    ranges.back() = {ranges.back().front(), ranges.back().size() + 1};
+    ranges.back() = {ranges.back().front(), ranges.back().size() + count};
   } else {
-    ranges.emplace_back(slot, 1);
+    ranges.emplace_back(slot, count);
   }
 }
 

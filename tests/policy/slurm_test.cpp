@@ -385,8 +385,8 @@ TEST_F(SlurmRules, WaitingForALimitIsToldFromWaitingForNodes) {
   EXPECT_NEAR(result().metrics.limit_wait_share.value(), 1850.0 / (1850 + 2450), 0.01);
   EXPECT_THAT(result().warnings, testing::Not(names_limit));
   jobs.pop_back();
-  for (int submit = 1; submit < 200; ++submit) {
-    jobs.push_back({submit, 600, 10, 1, {{"User", "ann"}}});
+  for (int place = 1; place < 200; ++place) {
+    jobs.push_back({400 * place, 600, 10, 1, {{"User", "ann"}}});
   }
   EXPECT_EQ(result().metrics.limit_wait_share, 1);
   EXPECT_THAT(result().warnings,

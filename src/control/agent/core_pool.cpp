@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "model/host_shares.hpp"
+
 namespace echelon {
 namespace {
 
@@ -10,6 +12,15 @@ constexpr std::size_t kWordBits = 64;
 
 constexpr std::uint64_t bit_of(std::size_t rank) {
   return std::uint64_t{1} << (rank % kWordBits);
+}
+
+/// The bits of `count` ranks, as far as they lie in the word of the first.
+constexpr std::uint64_t bits_from(std::size_t rank, std::size_t count) {
+  return (count < kWordBits ? bit_of(count) - 1 : ~std::uint64_t{0}) << (rank % kWordBits);
+}
+
+constexpr std::size_t next_word(std::size_t rank) {
+  return ((rank / kWordBits) + 1) * kWordBits;
 }
 
 }  // namespace
@@ -41,16 +52,48 @@ void CorePool::refresh() {
   for (std::uint32_t rank = 0; rank < by_rank_.size(); ++rank) {
     rank_of_[slots_.offset_of(by_rank_[rank])] = rank;
     if (!is_taken_[slots_.offset_of(by_rank_[rank])]) {
-      set_free(by_rank_[rank]);
+      set_free({by_rank_[rank], 1});
     }
   }
 }
 
-void CorePool::set_free(SlotId slot) {
-  const std::size_t rank = rank_of_[slots_.offset_of(slot)];
-  free_ranks_[rank / kWordBits] |= bit_of(rank);
-  first_word_ = std::min(first_word_, rank / kWordBits);
-  ++free_count_;
+void CorePool::set_free(IdRange<SlotId> slots) {
+  const std::size_t first = rank_of_[slots_.offset_of(slots.front())];
+  const std::size_t end = first + slots.size();
+  for (std::size_t rank = first; rank < end; rank = next_word(rank)) {
+    free_ranks_[rank / kWordBits] |= bits_from(rank, end - rank);
+  }
+  first_word_ = std::min(first_word_, first / kWordBits);
+  free_count_ += slots.size();
+}
+
+void CorePool::set_taken(IdRange<SlotId> slots, bool is_taken) {
+  const auto first =
+      is_taken_.begin() + static_cast<std::ptrdiff_t>(slots_.offset_of(slots.front()));
+  std::fill(first, first + std::ssize(slots), is_taken);
+}
+
+// It takes the free cores in runs, as a job often has whole hosts.
+void CorePool::take(HostId host, std::size_t count, SlotRanges& slots) {
+  std::size_t rank = rank_of_[slots_.offset_of(roster_->slots_of(host).front())];
+  free_count_ -= count;
+  while (count > 0) {
+    std::uint64_t& word = free_ranks_[rank / kWordBits];
+    const std::uint64_t ahead = word >> (rank % kWordBits);
+    if (ahead == 0) {
+      rank = next_word(rank);
+      continue;
+    }
+    const int gap = std::countr_zero(ahead);
+    const std::size_t run = std::min(
+        count, static_cast<std::size_t>(std::countr_one(ahead >> static_cast<unsigned>(gap))));
+    rank += static_cast<std::size_t>(gap);
+    word &= ~bits_from(rank, run);
+    set_taken({by_rank_[rank], run}, true);
+    append(slots, by_rank_[rank], run);
+    rank += run;
+    count -= run;
+  }
 }
 
 void CorePool::take(SlotId slot) {
@@ -75,10 +118,10 @@ Speed CorePool::take(std::size_t width, SlotRanges& slots) {
 }
 
 void CorePool::give_back(const SlotRanges& slots) {
-  for_each_slot(slots, [&](SlotId slot) {
-    is_taken_[slots_.offset_of(slot)] = false;
-    if (is_up(slot)) {
-      set_free(slot);
+  for_each_stretch(slots, *roster_, [&](HostId /*host*/, IdRange<SlotId> stretch) {
+    set_taken(stretch, false);
+    if (is_up(stretch.front())) {
+      set_free(stretch);
     }
   });
 }

@@ -24,6 +24,8 @@ class CorePool {
 
   /// Needs that many free. Returns the slowest one's speed.
   Speed take(std::size_t width, SlotRanges& slots);
+  /// The first free ones of a host that has so many.
+  void take(HostId host, std::size_t count, SlotRanges& slots);
   void take(SlotId slot);
   void give_back(const SlotRanges& slots);
 
@@ -33,7 +35,9 @@ class CorePool {
   std::size_t bytes() const;
 
  private:
-  void set_free(SlotId slot);
+  // For slots of one host that is up, whose ranks follow each other.
+  void set_free(IdRange<SlotId> slots);
+  void set_taken(IdRange<SlotId> slots, bool is_taken);
   bool is_up(SlotId slot) const { return rank_of_[slots_.offset_of(slot)] != kDown; }
 
   static constexpr std::uint32_t kDown = ~std::uint32_t{0};

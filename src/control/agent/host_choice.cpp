@@ -20,8 +20,7 @@ void LocalQueue::update_books(Roster::ClusterIndex cluster) {
 }
 
 HostShares LocalQueue::shares_of(const Booking& booking) const {
-  return echelon::shares_of(booking.slots, booking.task.needs,
-                            [&](SlotId slot) { return roster_.host_of(slot); });
+  return echelon::shares_of(booking.slots, booking.task.needs, roster_);
 }
 
 std::vector<HostId> LocalQueue::hosts_with_inputs(const WaitingTask& task) const {
@@ -81,14 +80,7 @@ StartId LocalQueue::start_on(const WaitingTask& task, const HostShares& shares) 
   Booking& booking = bookings_[id];
   booking = {task, roster_[shares.front().host].cluster, {}, {}, {}};
   for (const auto& [host, taken] : shares) {
-    std::uint32_t missing = taken.cores;
-    for (const SlotId slot : roster_[host].slots) {
-      if (missing > 0 && is_free(slot)) {
-        pools_[booking.partition].take(slot);
-        append(booking.slots, slot);
-        --missing;
-      }
-    }
+    pools_[booking.partition].take(host, taken.cores, booking.slots);
   }
   launch(id, books_->pace(shares), std::nullopt);
   return to_id<StartId>(index(id));

@@ -121,8 +121,7 @@ void PlanTargets::add_unfit(const Needs& needs, std::uint32_t width,
 
 void PlanTargets::hold(const Holding& holding, Seconds now, Seconds finish) {
   const Roster& roster = beliefs_.slaves;
-  for (const auto& [host, taken] :
-       shares_of(holding.slots, holding.needs, [&](SlotId slot) { return roster.host_of(slot); })) {
+  for (const auto& [host, taken] : shares_of(holding.slots, holding.needs, roster)) {
     if (const std::optional<TargetId> core = target_of(roster[host].slots.front())) {
       for (HostTargets* limited : limited_) {
         limited->hold(*core, taken, now, finish);

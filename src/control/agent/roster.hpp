@@ -37,6 +37,7 @@ class Roster {
   std::span<const Cluster> clusters() const { return clusters_; }
   const Slave& operator[](HostId host) const { return slaves_[hosts_.offset_of(host)]; }
   HostId host_of(SlotId slot) const { return host_of_slot_[slots_.offset_of(slot)]; }
+  IdRange<SlotId> slots_of(HostId host) const { return (*this)[host].slots; }
   Speed speed_of(SlotId slot) const { return (*this)[host_of(slot)].speed; }
   bool is_up(HostId host) const { return !is_down_[hosts_.offset_of(host)]; }
 

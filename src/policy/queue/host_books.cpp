@@ -18,8 +18,9 @@ void HostBooks::set_speeds(std::size_t partition, const std::function<Speed(Host
 
 void HostBooks::take(const HostShares& shares, Seconds end) {
   for (const auto& [host, taken] : shares) {
-    entry(host).free -= taken;
-    entry(host).ends.emplace(end, taken);
+    Entry& own = entry(host);
+    own.free -= taken;
+    own.ends.emplace(std::ranges::upper_bound(own.ends, end, std::less(), &End::first), end, taken);
   }
 }
 
@@ -27,8 +28,7 @@ void HostBooks::give_back(const HostShares& shares, Seconds end) {
   for (const auto& [host, taken] : shares) {
     Entry& own = entry(host);
     own.free += taken;
-    own.ends.erase(std::ranges::find(own.ends.lower_bound(end), own.ends.end(), taken,
-                                     &std::pair<const Seconds, Resources>::second));
+    own.ends.erase(std::ranges::find(own.ends, End(end, taken)));
   }
 }
 

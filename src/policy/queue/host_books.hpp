@@ -1,7 +1,6 @@
 #pragma once
 
 #include <functional>
-#include <map>
 #include <span>
 #include <vector>
 
@@ -12,12 +11,14 @@ namespace echelon {
 /// What an agent believes of each of its slaves, under node limits.
 class HostBooks {
  public:
+  using End = std::pair<Seconds, Resources>;
+
   struct Entry {
     Resources capacity;
     Speed speed;           ///< Zero while it is down.
     Speed slowest_beside;  ///< In its partition.
     Resources free;
-    std::multimap<Seconds, Resources> ends = {};  ///< Of its tasks, as expected.
+    std::vector<End> ends = {};  ///< Of its tasks, as expected, by time.
   };
   /// What a task could take of a host if it started now.
   using Room = std::function<Resources(HostId)>;

@@ -64,9 +64,8 @@ void take_from(const Row& row, Selection& selection) {
   }
 }
 
-// Of the rows of the least weight it takes the smallest that is enough, or else the largest.
-HostShares best_fit(const Shape& shape, std::span<const Offer> offers) {
-  SmallVector<Row, 256> rows;
+template <class Visit>
+void for_each_row(std::span<const Offer> offers, const Visit& visit) {
   for (std::size_t at = 0; at < offers.size();) {
     const std::size_t first = at;
     const std::uint32_t weight = offers[at].weight;
@@ -76,8 +75,30 @@ HostShares best_fit(const Shape& shape, std::span<const Offer> offers) {
          ++at) {
       cores += offers[at].cores;
     }
-    rows.push_back({offers.subspan(first, at - first), weight, cores});
+    visit(Row{offers.subspan(first, at - first), weight, cores});
   }
+}
+
+// What best_fit() comes to where any one offer is enough, as for most jobs.
+HostShares best_single_node(const Shape& shape, std::span<const Offer> offers) {
+  std::optional<Row> best;
+  for_each_row(offers, [&](const Row& row) {
+    if (!best || std::pair(row.weight, row.cores) < std::pair(best->weight, best->cores)) {
+      best = row;
+    }
+  });
+  Selection selection(shape);
+  take_from(best.value(), selection);
+  return std::move(selection).result();
+}
+
+// Of the rows of the least weight it takes the smallest that is enough, or else the largest.
+HostShares best_fit(const Shape& shape, std::span<const Offer> offers) {
+  if (shape.nodes == 1 && shape.cores_per_node > 0) {
+    return best_single_node(shape, offers);
+  }
+  SmallVector<Row, 256> rows;
+  for_each_row(offers, [&](const Row& row) { rows.push_back(row); });
   Selection selection(shape);
   const auto is_enough = [&](const Row& row) {
     return row.cores >= selection.cores_left() && row.offers.size() >= selection.nodes_left();
