@@ -141,6 +141,7 @@ Settings::Settings(Scenario given)
     throw InputError("window, speedup and timezone apply to a log, and --workload names none");
   }
   concerning(scenario, "resample", [&] { parse_resample(*this); });
+  growth = concerning(scenario, "grow", [&] { return parse_growth(scenario.grow); });
   stall_rule_of(scenario);
   if (!(scenario.resample + scenario.outages).empty() &&
       (scenario.workload.empty() || spec_name(scenario.workload))) {
@@ -160,6 +161,9 @@ Settings::Settings(Scenario given)
             ? "--arrivals submits a workflow, and none is given; for rigid jobs, use --workload"
             : "no workflow is given; try --workflow epigenomics:tasks=1000, or --workload for "
               "rigid jobs");
+  }
+  if (!growth.empty() && !has_job_stream()) {
+    throw InputError("--grow makes more of a stream of jobs, so it needs --workload or --arrivals");
   }
   if (scenario.replications == 0 || scenario.max_depth == 0) {
     throw InputError("replications and max_depth must be at least 1");

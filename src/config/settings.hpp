@@ -1,6 +1,7 @@
 #pragma once
 
 #include "cluster/dynamics.hpp"
+#include "config/growth.hpp"
 #include "config/system.hpp"
 #include "config/workflow_plan.hpp"
 #include "control/rules.hpp"
@@ -42,12 +43,14 @@ struct Settings {
   std::optional<ArrivalSpec> generator;  ///< Of rigid jobs.
   LogView log_view;
   std::optional<Seconds> resampled_length;  ///< Nothing for the log's own.
+  std::vector<Growth> growth;
   Seconds warmup_time;
   double warmup_share = 0;
 
   /// Whether jobs keep coming, so that the makespan tells little more than when the last one came.
   bool has_job_stream() const { return !scenario.arrivals.empty() || !scenario.workload.empty(); }
   bool has_many_jobs() const { return has_job_stream() || plan.workflows.size() > 1; }
+  bool mixes_kinds() const { return plan.arrivals && !scenario.workload.empty(); }
   bool resamples() const { return !scenario.resample.empty(); }
   /// Whether the seed changes anything.
   bool is_random() const;

@@ -74,17 +74,6 @@ bool has_limits(const SlurmSite& site) {
          });
 }
 
-Owner default_owner(const std::string& text) {
-  Owner owner;
-  const Spec spec("owner:" + text, {"owner", "", kOwnerParameters});
-  for (std::size_t place = 0; place < kOwnerNames.size(); ++place) {
-    if (const std::string_view key = kOwnerParameters.at(place).name; spec.has(key)) {
-      owner.*kOwnerNames.at(place) = spec[key].text();
-    }
-  }
-  return owner;
-}
-
 /// The time on the log's own clock at which its wall clock shows `date`.
 Seconds log_time_of(const Log& log, WallTime date) {
   Seconds time = log.first_submit();
@@ -96,6 +85,17 @@ Seconds log_time_of(const Log& log, WallTime date) {
 }
 
 }  // namespace
+
+Owner default_owner(const std::string& text) {
+  Owner owner;
+  const Spec spec("owner:" + text, {"owner", "", kOwnerParameters});
+  for (std::size_t place = 0; place < kOwnerNames.size(); ++place) {
+    if (const std::string_view key = kOwnerParameters.at(place).name; spec.has(key)) {
+      owner.*kOwnerNames.at(place) = spec[key].text();
+    }
+  }
+  return owner;
+}
 
 bool has_site_keys(const Scenario& scenario) {
   return !(scenario.associations + scenario.qos + scenario.usage + scenario.reservations +

@@ -11,6 +11,9 @@ namespace echelon {
 /// Whether the scenario has a key that only a site gives a meaning.
 bool has_site_keys(const Scenario& scenario);
 
+/// Reads a value of `--submit-as`. Throws InputError.
+Owner default_owner(const std::string& text);
+
 /// Makes the site of a scenario in two steps, since its nodes make the platform, and the jobs say
 /// who its users are. Everything throws InputError.
 class SiteSetup {

@@ -12,6 +12,7 @@ namespace echelon {
 struct Arrival {
   Seconds time;
   std::optional<WorkflowId> workflow = {};  ///< Nothing if the weights decide.
+  bool repeats_workflow = false;            ///< It is that of the job before.
 };
 
 /// When a scenario's workflows are submitted.
@@ -43,6 +44,14 @@ class ArrivalModel {
   virtual std::shared_ptr<const ArrivalModel> calibrated(Seconds /*service*/) const {
     return nullptr;
   }
+  /// With the jobs that come in its own length of time, or else in `other_work`, the time over
+  /// which the scenario's rigid jobs arrive. Null if that changes nothing. Throws InputError.
+  virtual std::shared_ptr<const ArrivalModel> lasting(std::optional<Seconds> /*other_work*/,
+                                                      std::uint64_t /*seed*/) const {
+    return nullptr;
+  }
+  /// Whether `jobs=` ends it, where it could last as long as other work.
+  virtual bool is_cut_by_count() const { return false; }
   /// The parameter, as "load=0.5", that gives `factor` times its rate. Empty if none does.
   virtual std::string parameter_for(double /*factor*/) const { return ""; }
 };

@@ -78,8 +78,10 @@ std::optional<Job> WorkflowSubmissions::next() {
     return std::nullopt;
   }
   const Arrival arrival = stream_();
-  const WeightedWorkflow& chosen =
-      workflows_[arrival.workflow ? index(*arrival.workflow) : choice_.draw(choices_)];
+  if (!arrival.repeats_workflow) {
+    chosen_ = arrival.workflow ? index(*arrival.workflow) : choice_.draw(choices_);
+  }
+  const WeightedWorkflow& chosen = workflows_[chosen_];
   return Job{to_id<JobId>(submitted_++), arrival.time, chosen.workflow,
              reference_speed_,           false,        chosen.workflow_class};
 }

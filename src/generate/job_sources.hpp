@@ -67,6 +67,7 @@ class WorkflowSubmissions final : public JobSource {
   ArrivalModel::Stream stream_;
   WeightedChoice choice_;
   RandomStream choices_;
+  std::size_t chosen_ = 0;  ///< For the last job.
   std::size_t submitted_ = 0;
 };
 

@@ -17,12 +17,14 @@ namespace {
 constexpr Seconds kLongestArrivals{1e11};
 
 constexpr auto kPaceParameters = std::to_array<SpecParameter>({
-    {"jobs", "100", "how many jobs arrive in all"},
+    {"jobs", "100", "how many jobs arrive in all; beside a log, as many as come while it lasts"},
+    {"for", "", "in place of jobs: for how long they arrive, such as 30d"},
     {"rate", "", "jobs per time, such as 10/d, 2/h or 96/8h"},
     {"gap", "", "in place of rate: the mean time from one batch to the next, such as 8h"},
     {"utilization", "",
      "in place of rate: the share of the platform that the jobs are to fill, such as 0.7"},
     {"batch", "1", "jobs that arrive together; the last batch takes what is left"},
+    {"draw", "job", "job: each draws its workflow by the weights; batch: a batch has one workflow"},
 });
 
 /// What stands after the slash of a rate: "8h", "d", "day" or "week".
@@ -65,7 +67,15 @@ PacedArrivals::PacedArrivals(const Spec& spec, bool is_poisson)
     : is_poisson_(is_poisson),
       jobs_(spec["jobs"].count(1, limits::kGeneratedJobs)),
       batch_(spec["batch"].count(1, limits::kGeneratedJobs)),
-      states_gap_(spec.has("gap")) {
+      states_gap_(spec.has("gap")),
+      states_jobs_(spec.has("jobs")),
+      draws_by_batch_(spec["draw"].is_second_of("job", "batch")) {
+  if (spec.has("for")) {
+    if (states_jobs_) {
+      spec.reject("give either jobs or for");
+    }
+    length_ = spec["for"].period();
+  }
   const std::array given{spec.has("rate"), spec.has("gap"), spec.has("utilization")};
   if (std::ranges::count(given, true) != 1) {
     spec.reject("give one of rate, gap and utilization, such as rate=10/d");
@@ -88,11 +98,13 @@ void PacedArrivals::check_length() const {
 ArrivalModel::Stream PacedArrivals::open(std::uint64_t seed) const {
   return [this, gaps = std::make_shared<RandomStream>(seed, "arrivals.gaps"), time = Seconds(),
           given = std::size_t{0}]() mutable {
-    if (const std::size_t batches = given / batch_; given++ % batch_ == 0) {
+    const std::size_t batches = given / batch_;
+    const bool starts_batch = given++ % batch_ == 0;
+    if (starts_batch) {
       time =
           is_poisson_ ? time + (gap_ * gaps->exponential(1)) : gap_ * static_cast<double>(batches);
     }
-    return Arrival{time};
+    return Arrival{time, std::nullopt, draws_by_batch_ && !starts_batch};
   };
 }
 
@@ -108,6 +120,29 @@ std::shared_ptr<const ArrivalModel> PacedArrivals::calibrated(Seconds service) c
   auto result = std::make_shared<PacedArrivals>(*this);
   result->gap_ = service * static_cast<double>(batch_) / utilization_.value_or(1);
   result->check_length();
+  return result;
+}
+
+std::shared_ptr<const ArrivalModel> PacedArrivals::lasting(std::optional<Seconds> other_work,
+                                                           std::uint64_t seed) const {
+  const std::optional<Seconds> length = length_ ? length_ : other_work;
+  if (states_jobs_ || !length || (gap_ == Seconds() && !length_)) {
+    return nullptr;
+  }
+  if (*length * static_cast<double>(batch_) > gap_ * static_cast<double>(limits::kGeneratedJobs)) {
+    throw InputError(fmt::format("at this rate, more than the limit of {} jobs would arrive",
+                                 limits::kGeneratedJobs));
+  }
+  auto result = std::make_shared<PacedArrivals>(*this);
+  // The first batch always comes, and one that is due just at the end does not.
+  result->batch_ = 1;
+  const Stream batches = result->open(seed);
+  std::size_t count = 0;
+  while (batches().time < *length * (1 - 1e-12)) {
+    ++count;
+  }
+  result->batch_ = batch_;
+  result->jobs_ = std::max<std::size_t>(count, 1) * batch_;
   return result;
 }
 

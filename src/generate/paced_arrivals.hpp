@@ -20,6 +20,9 @@ class PacedArrivals final : public ArrivalModel {
   std::size_t last_batch() const override { return ((jobs_ - 1) % batch_) + 1; }
   bool follows_platform() const override { return utilization_.has_value(); }
   std::shared_ptr<const ArrivalModel> calibrated(Seconds service) const override;
+  std::shared_ptr<const ArrivalModel> lasting(std::optional<Seconds> other_work,
+                                              std::uint64_t seed) const override;
+  bool is_cut_by_count() const override { return states_jobs_; }
   std::string parameter_for(double factor) const override;
 
  private:
@@ -31,6 +34,9 @@ class PacedArrivals final : public ArrivalModel {
   Seconds gap_;  ///< The mean, between batches.
   std::optional<double> utilization_;
   bool states_gap_;
+  bool states_jobs_;
+  bool draws_by_batch_;
+  std::optional<Seconds> length_;
 };
 
 }  // namespace echelon

@@ -18,6 +18,8 @@ class Resampler {
   /// The jobs count time from zero, are numbered from 1, and have no logged wait. This must outlive
   /// the source.
   std::unique_ptr<RecordSource> open(std::uint64_t seed) const;
+  /// After any speed-up.
+  Seconds length() const { return length_; }
   std::size_t job_count(std::uint64_t seed) const;
 
  private:

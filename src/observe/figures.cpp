@@ -4,7 +4,7 @@
 #include <array>
 #include <type_traits>
 
-#include "io/diagnostics.hpp"
+#include "observe/asked_figures.hpp"
 #include "stats/descriptive.hpp"
 
 namespace echelon {
@@ -82,7 +82,10 @@ constexpr std::array kFigures{
     of_jobs<&JobMetrics::p99_wait>("p99_wait"),
     of_jobs<&JobMetrics::max_wait>("max_wait"),
     of_jobs<&JobMetrics::mean_turnaround>("mean_turnaround"),
+    of_jobs<&JobMetrics::p50_turnaround>("p50_turnaround"),
     of_jobs<&JobMetrics::p95_turnaround>("p95_turnaround"),
+    of_jobs<&JobMetrics::p99_turnaround>("p99_turnaround"),
+    of_jobs<&JobMetrics::max_turnaround>("max_turnaround"),
     of_jobs<&JobMetrics::mean_bounded_slowdown>("mean_bounded_slowdown"),
     of_jobs<&JobMetrics::mean_queue_length>("mean_queue_length"),
     of_jobs<&JobMetrics::final_backlog>("final_backlog"),
@@ -100,7 +103,8 @@ std::span<const Figure> figures() {
 }
 
 const Figure& figure(std::string_view name) {
-  return find_named(kFigures, "figure", name);
+  const auto* const usual = std::ranges::find(kFigures, name, &Figure::name);
+  return usual != kFigures.end() ? *usual : asked_figure(name);
 }
 
 Estimate estimate(const std::vector<double>& values) {

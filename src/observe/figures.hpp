@@ -6,16 +6,21 @@
 
 namespace echelon {
 
-/// One number of Metrics, by its JSON key.
+struct FigureParts;
+
+/// One number of a run, by its JSON key.
 struct Figure {
   std::string_view name;
   bool is_of_jobs;  ///< It stands inside the "jobs" object.
   bool is_count;
   std::optional<double> (*read)(const Metrics& metrics);
+  /// Null for those of figures(). Any other is not in Metrics; see asked_figures.hpp.
+  const FigureParts* parts = nullptr;
 };
 
 /// In the order of the JSON output.
 std::span<const Figure> figures();
+/// One of those, or one that runs give when they are asked to. Throws InputError.
 const Figure& figure(std::string_view name);
 
 Estimate estimate(const std::vector<double>& values);

@@ -22,7 +22,10 @@ JobMetrics job_metrics_of(const JobGroup& group, const Meter& meter) {
   jobs.p99_wait = group.waits.at(99);
   jobs.max_wait = group.longest_wait.value();
   jobs.mean_turnaround = group.per_job(group.turnaround.value());
+  jobs.p50_turnaround = group.turnarounds.at(50);
   jobs.p95_turnaround = group.turnarounds.at(95);
+  jobs.p99_turnaround = group.turnarounds.at(99);
+  jobs.max_turnaround = group.longest_turnaround.value();
   jobs.mean_bounded_slowdown = group.per_job(group.bounded_slowdown);
   if (const Slowdowns& own = group.slowdowns; own.is_known()) {
     jobs.mean_slowdown = own.sum / static_cast<double>(own.jobs);
@@ -151,6 +154,16 @@ Metrics metrics_of(const Meter& meter, const ControlFigures& control, const Plat
   metrics.jobs.rejected = tally.jobs_rejected;
   metrics.jobs.final_backlog = tally.final_backlog;
   metrics.longest_queue = control.longest_queue;
+  return metrics;
+}
+
+Metrics metrics_of(const WatchedGroup& group, const Meter& meter, std::size_t cores) {
+  Metrics metrics;
+  metrics.utilization = utilization_of(group.measured, meter, cores);
+  metrics.jobs = job_metrics_of(group.measured, meter);
+  metrics.jobs.completed = group.completed;
+  metrics.jobs.failed = group.failed;
+  metrics.jobs.rejected = group.rejected;
   return metrics;
 }
 

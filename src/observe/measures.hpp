@@ -20,6 +20,8 @@ struct ControlFigures {
 };
 
 Metrics metrics_of(const Meter& meter, const ControlFigures& control, const Platform& platform);
+/// Only the figures that a class can have.
+Metrics metrics_of(const WatchedGroup& group, const Meter& meter, std::size_t cores);
 /// Its workflows are those that have had a job.
 Breakdown breakdown_of(const Meter& meter, const Platform& platform);
 

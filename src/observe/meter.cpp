@@ -1,6 +1,7 @@
 #include "observe/meter.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -30,13 +31,17 @@ void Slowdowns::add(Seconds turnaround, std::optional<Seconds> alone) {
   }
 }
 
-Meter::Meter(const Platform& platform, Warmup warmup, bool breaks_down)
+Meter::Meter(const Platform& platform, Warmup warmup, bool breaks_down,
+             std::span<const JobClass> watched)
     : platform_(platform),
       warmup_(warmup),
       breaks_down_(breaks_down),
       total_speed_(platform.total_speed()) {
   for (const Host& host : platform.hosts) {
     top_speed_ = std::max(top_speed_, host.speed);
+  }
+  for (const JobClass& jobs : watched) {
+    watched_.push_back({jobs});
   }
 }
 
@@ -61,6 +66,11 @@ void Meter::classify(const Job& job, OpenJob& open) {
     group.workflow_class = job.workflow_class;
     open.classes.push_back(&group.jobs);
   }
+  for (WatchedGroup& group : watched_) {
+    if (group.jobs.holds(job)) {
+      open.classes.push_back(&group.measured);
+    }
+  }
   if (!breaks_down_) {
     return;
   }
@@ -84,21 +94,35 @@ const JobGroup* Meter::of_kind(bool is_rigid) const {
   return &by_kind_[is_rigid ? 1 : 0];
 }
 
+void Meter::job_rejected(const Job& job) {
+  ++tally_.jobs_rejected;
+  const bool is_measured =
+      warmup_.is_over(jobs_seen_++, first_arrival_.value_or(job.arrival), job.arrival);
+  for (WatchedGroup& group : watched_) {
+    if (group.jobs.holds(job)) {
+      ++group.rejected;
+      group.lost_after_warmup += is_measured ? 1U : 0U;
+    }
+  }
+}
+
 void Meter::job_arrived(const Job& job) {
   if (!first_arrival_) {
     first_arrival_ = last_finish_ = job.arrival;
   }
-  last_arrival_ = job.arrival;
+  const bool is_later = std::exchange(last_arrival_, job.arrival) < job.arrival;
   tally_.final_backlog = 0;
   if (warmup_.is_over(jobs_seen_++, *first_arrival_, job.arrival)) {
+    measured_instants_ += is_later || warm_from_ == kNever ? 1U : 0U;
     warm_from_ = std::min(warm_from_, job.arrival);
   }
   const auto size_class = std::ranges::lower_bound(kSizeClassBounds, widest_task(*job.workflow)) -
                           kSizeClassBounds.begin();
   OpenJob open{kNever, {}, static_cast<std::size_t>(size_class), warm_from_ != kNever};
   classify(job, open);
-  open_.emplace(job.id, std::move(open));
   const Effort effort = least_effort(job, platform_, top_speed_);
+  open.work = effort.work / total_speed_;
+  open_.emplace(job.id, std::move(open));
   chain_bound_ = std::max(chain_bound_, job.arrival + effort.chain);
   work_bound_ = std::max(work_bound_, job.arrival) + effort.work / total_speed_;
   serial_time_ += effort.serial;
@@ -140,11 +164,28 @@ void Meter::attempt_ended(const Job& job, const Attempt& attempt) {
   });
 }
 
+// A workflow may start at once and wait later, so it is behind once it would have ended alone.
+void Meter::close_watched(const Job& job, const OpenJob& open) {
+  const std::optional<Seconds> alone =
+      job.workflow_class ? job.workflow_class->time_alone : std::nullopt;
+  for (WatchedGroup& group : watched_) {
+    if (group.jobs.holds(job)) {
+      ++group.completed;
+      group.backlog.hold(job.arrival + alone.value_or(Seconds()),
+                         alone ? last_finish_ : open.first_start, open.work);
+      if (open.is_measured) {
+        group.backlog.offer(open.work);
+      }
+    }
+  }
+}
+
 void Meter::job_ended(const Job& job) {
   ++tally_.jobs_completed;
   const OpenJob open = std::move(open_.extract(job.id).mapped());
   tally_.final_backlog +=
       open.first_start > last_arrival_ && last_arrival_ > first_arrival() ? 1U : 0U;
+  close_watched(job, open);
   const Seconds wait = open.first_start - job.arrival;
   const Seconds turnaround = last_finish_ - job.arrival;
   for_each_group(open.cluster, open, [&](JobGroup& group) {
@@ -158,6 +199,7 @@ void Meter::job_ended(const Job& job) {
       group.longest_wait = std::max(group.longest_wait, wait);
       group.waits.add(wait.value());
       group.turnaround += turnaround;
+      group.longest_turnaround = std::max(group.longest_turnaround, turnaround);
       group.turnarounds.add(turnaround.value());
       group.bounded_slowdown += std::max(
           1.0, turnaround / std::max(last_finish_ - open.first_start, kShortestCountedRun));
@@ -170,7 +212,13 @@ void Meter::job_ended(const Job& job) {
 }
 
 void Meter::job_failed(const Job& job, TaskId task) {
-  open_.erase(job.id);
+  const auto open = open_.extract(job.id);
+  for (WatchedGroup& group : watched_) {
+    if (group.jobs.holds(job)) {
+      ++group.failed;
+      group.lost_after_warmup += open && open.mapped().is_measured ? 1U : 0U;
+    }
+  }
   if (tally_.jobs_failed++ == 0) {
     first_failure_ = task_name(job, task);
   }

@@ -3,8 +3,10 @@
 #include <map>
 #include <unordered_map>
 
+#include "config/job_class.hpp"
 #include "model/platform.hpp"
 #include "model/trace.hpp"
+#include "observe/backlog.hpp"
 #include "observe/time_series.hpp"
 #include "stats/percentiles.hpp"
 
@@ -40,6 +42,7 @@ struct JobGroup {
   Seconds longest_wait;
   Percentiles waits;
   Seconds turnaround;
+  Seconds longest_turnaround;
   Percentiles turnarounds;
   double bounded_slowdown = 0;
   Slowdowns slowdowns;  ///< Of workflows only, as is the next.
@@ -55,6 +58,18 @@ struct JobGroup {
 struct WorkflowGroup {
   std::shared_ptr<const WorkflowClass> workflow_class;
   JobGroup jobs;
+};
+
+/// A class of which figures are asked for.
+struct WatchedGroup {
+  JobClass jobs;
+  JobGroup measured = {};
+  BacklogTrend backlog = {};
+  // These three include the warm-up.
+  std::uint64_t completed = 0;
+  std::uint64_t failed = 0;
+  std::uint64_t rejected = 0;
+  std::uint64_t lost_after_warmup = 0;  ///< Given up or rejected.
 };
 
 using NamedGroups = std::map<std::string, JobGroup, std::less<>>;
@@ -82,13 +97,12 @@ std::array<std::string, kSizeClassBounds.size() + 1> size_class_names();
 /// Measures a run from its trace. docs/output.md defines the figures.
 class Meter final : public TraceSink {
  public:
-  /// Without `breaks_down`, it keeps no series, and no groups but the whole and the workflows.
-  explicit Meter(const Platform& platform, Warmup warmup = {}, bool breaks_down = false);
+  /// Without `breaks_down`, it keeps no series, and no groups but the whole, the workflows and
+  /// those that it is to watch.
+  explicit Meter(const Platform& platform, Warmup warmup = {}, bool breaks_down = false,
+                 std::span<const JobClass> watched = {});
 
-  void job_rejected(const Job& /*job*/) override {
-    ++tally_.jobs_rejected;
-    ++jobs_seen_;
-  }
+  void job_rejected(const Job& job) override;
   void job_arrived(const Job& job) override;
   void attempt_ended(const Job& job, const Attempt& attempt) override;
   void job_ended(const Job& job) override;
@@ -116,6 +130,8 @@ class Meter final : public TraceSink {
   const std::array<NamedGroups, kOwnerNames.size()>& by_owner() const { return by_owner_; }
   /// Null if no job was of that kind.
   const JobGroup* of_kind(bool is_rigid) const;
+  const std::vector<WatchedGroup>& watched() const { return watched_; }
+  ArrivalPeriod arrival_period() const { return {warm_from_, last_arrival_, measured_instants_}; }
   bool breaks_down() const { return breaks_down_; }
   /// The first job that was given up, and why.
   const std::string& first_failure() const { return first_failure_; }
@@ -128,12 +144,14 @@ class Meter final : public TraceSink {
     bool is_measured = false;
     bool is_rigid = false;
     SmallVector<JobGroup*> classes = {};  ///< Its workflow, its user and the like.
+    Seconds work = {};                    ///< On the whole platform.
   };
 
   template <class Visit>
   void for_each_group(NodeId cluster, const OpenJob& open, const Visit& visit);
   void classify(const Job& job, OpenJob& open);
   void count(const Job& job, const Attempt& attempt);
+  void close_watched(const Job& job, const OpenJob& open);
 
   const Platform& platform_;
   Warmup warmup_;
@@ -150,6 +168,7 @@ class Meter final : public TraceSink {
   Seconds serial_time_;
   bool was_any_host_faster_ = false;
   std::size_t jobs_seen_ = 0;
+  std::uint64_t measured_instants_ = 0;
   std::unordered_map<JobId, OpenJob> open_;
   std::string first_failure_;
 
@@ -159,6 +178,7 @@ class Meter final : public TraceSink {
   std::map<WorkflowId, WorkflowGroup> by_workflow_;
   std::array<JobGroup, kSizeClassBounds.size() + 1> by_size_;
   std::array<NamedGroups, kOwnerNames.size()> by_owner_;
+  std::vector<WatchedGroup> watched_;
   std::optional<bool> is_first_rigid_;
   /// Workflows, then rigid jobs. Empty while all jobs are of one kind, as in most runs.
   std::vector<JobGroup> by_kind_;

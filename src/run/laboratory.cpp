@@ -203,6 +203,11 @@ Warmup Laboratory::warmup() const {
   return {settings_.warmup_time, submissions_.carried_count() + static_cast<std::size_t>(jobs)};
 }
 
+std::unique_ptr<JobSource> Laboratory::jobs() const {
+  return submit(submissions_.open(submissions_.workflows()),
+                rules_for({"", settings_.mode, settings_.rules.scheduler}));
+}
+
 Rules Laboratory::rules_for(const Variant& variant) const {
   Rules rules = settings_.rules;
   rules.mode = variant.mode;
@@ -333,13 +338,15 @@ Metrics Laboratory::carry_out(Trial trial, const Recorders& recorders) const {
                             printable(settings_.scenario.plugin)));
   }
   DecisionSink* const logged = is_narrated ? &narrator : nullptr;
+  const std::vector<JobClass> watched =
+      recorders.asked != nullptr ? classes_of(recorders.asked->figures) : std::vector<JobClass>();
   std::optional<Simulation> simulation;
   std::string why;
   try {
     simulation
         .emplace(testbed_, rules, std::move(trial.speeds), *trial.jobs,
                  Listeners{&sinks, recorders.decisions != nullptr ? recorders.decisions : logged,
-                           trial.warmup, recorders.breakdown != nullptr},
+                           trial.warmup, recorders.breakdown != nullptr, watched},
                  std::move(trial.outages))
         .run();
     why = simulation->why_unfinished();
@@ -365,6 +372,9 @@ Metrics Laboratory::carry_out(Trial trial, const Recorders& recorders) const {
   record_groups(*simulation, settings_.plan, recorders);
   if (recorders.agents != nullptr) {
     *recorders.agents = simulation->agents();
+  }
+  if (recorders.asked != nullptr) {
+    recorders.asked->read(simulation->meter(), platform.slot_count());
   }
   Metrics metrics = simulation->result();
   metrics.jobs.skipped = submissions_.skipped();

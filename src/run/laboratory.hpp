@@ -10,6 +10,7 @@
 #include "model/trace.hpp"
 #include "network/storage_layout.hpp"
 #include "network/testbed.hpp"
+#include "observe/asked_figures.hpp"
 #include "observe/billing.hpp"
 #include "observe/meter.hpp"
 #include "run/submissions.hpp"
@@ -25,6 +26,7 @@ struct Recorders {
   DecisionSink* decisions = nullptr;
   std::vector<AgentMetrics>* agents = nullptr;
   std::vector<GroupMetrics>* workflows = nullptr;
+  AskedValues* asked = nullptr;
 };
 
 /// A scenario with its platform and its work loaded. It needs run_isolated().
@@ -56,6 +58,8 @@ class Laboratory {
   /// Null if the scenario has none.
   const Log* log() const { return submissions_.log(); }
   Warmup warmup() const;
+  /// As the scenario's own run gets them. This must outlive the source.
+  std::unique_ptr<JobSource> jobs() const;
 
   Rules rules_for(const Variant& variant) const;
 

@@ -31,7 +31,7 @@ Simulation::Simulation(const Testbed& testbed, Rules rules, HostSpeeds speeds, J
       host_kinds_(rules_.has_node_limits ? testbed.platform().host_kinds() : HostKinds()),
       storage_(testbed, rules_.storage),
       stored_jobs_(storage_),
-      meter_(testbed.platform(), listeners.warmup, listeners.breaks_down),
+      meter_(testbed.platform(), listeners.warmup, listeners.breaks_down, listeners.watched),
       agent_meter_(testbed.platform(), rules_.agents_pay(), rules_.mode.has_submasters()),
       speeds_(std::move(speeds)),
       stager_(storage_, rules_.mode.has_submasters(), events_,

@@ -16,6 +16,7 @@ struct Listeners {
   DecisionSink* decisions = nullptr;
   Warmup warmup = {};
   bool breaks_down = false;
+  std::span<const JobClass> watched = {};
 };
 
 /// One run, which its caller can take step by step. A process may hold any number of them, unless
@@ -50,6 +51,7 @@ class Simulation {
   Metrics result() const;
   Breakdown breakdown() const;
   WaitingByLimit waiting_by_limit() const;
+  const Meter& meter() const { return meter_; }
   /// Empty where agents pay nothing.
   std::vector<AgentMetrics> agents() const;
 

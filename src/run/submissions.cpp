@@ -6,7 +6,9 @@
 #include <fmt/core.h>
 
 #include "config/scenario_keys.hpp"
+#include "config/site_setup.hpp"
 #include "generate/misestimated_jobs.hpp"
+#include "observe/logged_waits.hpp"
 #include "run/run_warnings.hpp"
 
 namespace echelon {
@@ -37,14 +39,77 @@ Submissions::Submissions(const Settings& settings, const Testbed& testbed, Warni
   if (!settings.scenario.workload.empty()) {
     concerning(settings.scenario, "workload", [&] { load_rigid_jobs(); });
   }
+  settle_arrivals(warnings);
+  settle_growth();
   warn_of_overload();
 }
 
 void Submissions::reseed(std::uint64_t seed) {
-  if (std::exchange(seed_, seed) != seed && arrivals_) {
+  if (std::exchange(seed_, seed) == seed) {
+    return;
+  }
+  if (arrivals_) {
     Warnings repeated;
     load_workflows(repeated);
+    settle_arrivals(repeated);
   }
+  settle_growth();
+}
+
+std::optional<Seconds> Submissions::rigid_span() const {
+  Seconds span;
+  if (resampler_) {
+    span = resampler_->length();
+  } else if (log_) {
+    span = log_->totals().last_submit - log_->totals().first_submit;
+  } else if (generator_) {
+    span = generator_->span();
+  }
+  return span > Seconds() ? std::optional(span) : std::nullopt;
+}
+
+void Submissions::settle_arrivals(Warnings& warnings) {
+  if (!arrivals_) {
+    return;
+  }
+  const std::optional<Seconds> rigid = rigid_span();
+  if (auto lasting = concerning(settings_.scenario, "arrivals",
+                                [&] { return arrivals_->lasting(rigid, seed_); })) {
+    arrivals_ = std::move(lasting);
+  }
+  const Seconds own = arrivals_->span();
+  if (log_ && rigid && arrivals_->is_cut_by_count() && own > Seconds() &&
+      (own < *rigid / 2 || own > *rigid * 2)) {
+    warnings.add(fmt::format(
+        "the workflows arrive for {} and the log's jobs for {}, so most of the time has only one "
+        "of the two loads; without jobs=, workflows come for as long as the log lasts",
+        duration_text(own), duration_text(*rigid)));
+  }
+}
+
+void Submissions::settle_growth() {
+  if (settings_.growth.empty()) {
+    return;
+  }
+  const Scenario& scenario = settings_.scenario;
+  const Owner unnamed =
+      concerning(scenario, "submit_as", [&] { return default_owner(scenario.submit_as); });
+  concerning(scenario, "grow", [&] {
+    if (!grower_) {
+      ClassCensus census = grower_
+                               .emplace(settings_.growth, unnamed,
+                                        Seconds(kSecondsPerDay) / (log_ ? log_->speedup() : 1))
+                               .census();
+      census.look_through(*open_ungrown(workflows_));
+      // One draw may lack a class that the log has.
+      if (resampler_) {
+        RigidJobs logged(log_->open(), settings_.reference_speed, Seconds());
+        census.look_through(logged);
+      }
+      census.require_all();
+    }
+    grown_ = grower_->change_to(*open_ungrown(workflows_), platform_.widest_cluster());
+  });
 }
 
 // Files are read once, and generators run again for each seed.
@@ -137,9 +202,12 @@ void Submissions::warn_of_overload() const {
     add(generator_->jobs, generator_->span(), rigid_service_time());
   }
   if (log_) {
-    work += service_time(admitted_core_seconds(*log_));
-    span = std::max(span, log_->totals().last_submit - log_->totals().first_submit);
+    const Seconds logged = log_->totals().last_submit - log_->totals().first_submit;
+    const Seconds length = rigid_span().value_or(logged);
+    work += service_time(admitted_core_seconds(*log_)) * (resampler_ ? length / logged : 1);
+    span = std::max(span, length);
   }
+  work += service_time(grown_.core_seconds);
   const double offered = span == Seconds() ? 0 : work / span;
   if (offered <= 1 + 1e-9) {
     return;
@@ -147,7 +215,7 @@ void Submissions::warn_of_overload() const {
   std::string text = fmt::format(
       "the jobs offer {} times the platform's capacity, {}",
       offered < 100 ? fmt::format("{:.3g}", offered) : fmt::format("{:.0f}", offered), kWaitsGrow);
-  if (!log_ && has_arrivals != generator_.has_value()) {
+  if (!log_ && !grower_ && has_arrivals != generator_.has_value()) {
     const std::string parameter = has_arrivals
                                       ? arrivals_->parameter_for(1 / offered)
                                       : fmt::format("load={:.2g}", generator_->load / offered);
@@ -156,12 +224,10 @@ void Submissions::warn_of_overload() const {
   warnings_.add(text);
 }
 
-std::unique_ptr<JobSource> Submissions::open(std::vector<WeightedWorkflow> workflows) const {
+std::unique_ptr<JobSource> Submissions::open_ungrown(
+    std::vector<WeightedWorkflow> workflows) const {
   const Speed speed = settings_.reference_speed;
   auto jobs = std::make_unique<MergedJobs>();
-  if (carried_.size() > 0) {
-    jobs->add(carried_.open(speed));
-  }
   if (arrivals_) {
     jobs->add(std::make_unique<WorkflowSubmissions>(std::move(workflows), speed, arrivals_, seed_));
   }
@@ -177,6 +243,18 @@ std::unique_ptr<JobSource> Submissions::open(std::vector<WeightedWorkflow> workf
   if (mix_) {
     jobs->add(mix_->open(speed, seed_));
   }
+  return jobs;
+}
+
+std::unique_ptr<JobSource> Submissions::open(std::vector<WeightedWorkflow> workflows) const {
+  std::unique_ptr<JobSource> jobs = grower_ ? grower_->open([&] { return open_ungrown(workflows); })
+                                            : open_ungrown(std::move(workflows));
+  if (carried_.size() > 0) {
+    auto all = std::make_unique<MergedJobs>();
+    all->add(carried_.open(settings_.reference_speed));
+    all->add(std::move(jobs));
+    jobs = std::move(all);
+  }
   if (const double error = settings_.dynamics.estimate_error; error > 0) {
     return std::make_unique<MisestimatedJobs>(std::move(jobs), error, seed_);
   }
@@ -191,6 +269,11 @@ std::size_t Submissions::rigid_count() const {
          (mix_ ? mix_->job_count() : 0);
 }
 
+std::size_t Submissions::job_count() const {
+  const std::size_t ungrown = rigid_count() + (arrivals_ ? arrivals_->jobs() : 0);
+  return static_cast<std::size_t>(static_cast<std::int64_t>(ungrown) + grown_.jobs);
+}
+
 std::size_t Submissions::task_count() const {
   double tasks = 0;
   double weights = 0;
@@ -199,7 +282,9 @@ std::size_t Submissions::task_count() const {
     weights += each.weight;
   }
   const double mean = arrivals_ ? tasks / weights * static_cast<double>(arrivals_->jobs()) : 0;
-  return carried_.size() + rigid_count() + static_cast<std::size_t>(std::llround(mean));
+  const double all = static_cast<double>(carried_.size() + rigid_count()) + mean +
+                     static_cast<double>(grown_.tasks);
+  return static_cast<std::size_t>(std::llround(std::max(all, 0.0)));
 }
 
 }  // namespace echelon

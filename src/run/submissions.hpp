@@ -3,6 +3,7 @@
 #include "generate/job_mixes.hpp"
 #include "generate/job_sources.hpp"
 #include "generate/resampling.hpp"
+#include "run/grown_jobs.hpp"
 #include "run/window_start.hpp"
 #include "run/workflow_loader.hpp"
 
@@ -24,7 +25,7 @@ class Submissions {
   /// source.
   std::unique_ptr<JobSource> open(std::vector<WeightedWorkflow> workflows) const;
 
-  std::size_t job_count() const { return rigid_count() + (arrivals_ ? arrivals_->jobs() : 0); }
+  std::size_t job_count() const;
   /// Of a log's jobs from before its window. They come first, and job_count() leaves them out.
   std::size_t carried_count() const { return carried_.size(); }
   /// Where weights choose among workflows, this is what to expect.
@@ -46,6 +47,11 @@ class Submissions {
  private:
   void load_workflows(Warnings& warnings);
   void load_rigid_jobs();
+  void settle_arrivals(Warnings& warnings);
+  void settle_growth();
+  std::unique_ptr<JobSource> open_ungrown(std::vector<WeightedWorkflow> workflows) const;
+  /// The time over which rigid jobs arrive, if they are a stream.
+  std::optional<Seconds> rigid_span() const;
   std::size_t rigid_count() const;
   void warn_of_overload() const;
   Seconds service_time(Seconds core_seconds) const;
@@ -65,6 +71,8 @@ class Submissions {
   CarriedJobs carried_;
   std::optional<Resampler> resampler_;
   std::optional<JobMix> mix_;
+  std::optional<Grower> grower_;
+  Grower::Change grown_;
 };
 
 }  // namespace echelon

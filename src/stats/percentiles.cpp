@@ -60,4 +60,17 @@ double Percentiles::at(unsigned percent) const {
   return 0;
 }
 
+std::uint64_t Percentiles::count_up_to(double limit) const {
+  auto passed = static_cast<std::uint64_t>(
+      std::ranges::count_if(uncounted_, [&](double value) { return value <= limit; }));
+  const std::uint64_t last = std::bit_cast<std::uint64_t>(limit) >> kDroppedBits;
+  for (std::uint64_t exponent = 0; exponent < counts_.size(); ++exponent) {
+    const std::vector<std::uint32_t>& counts = counts_[exponent];
+    for (std::uint64_t fraction = 0; fraction < counts.size(); ++fraction) {
+      passed += (exponent * kCountsPerExponent) + fraction <= last ? counts[fraction] : 0;
+    }
+  }
+  return passed;
+}
+
 }  // namespace echelon

@@ -13,6 +13,8 @@ class Percentiles {
 
   /// The least value that at least `percent` in a hundred do not exceed; zero if there is none.
   double at(unsigned percent) const;
+  /// How many values do not exceed `limit`.
+  std::uint64_t count_up_to(double limit) const;
 
  private:
   void count(double value);

@@ -196,7 +196,8 @@ TEST(Capacity, RemovingTheNodesThatJobsNeedIsNoAnswer) {
                                                {"remove_nodes", "gpu1:{n}"},
                                                {"vary", "n=0..2"},
                                                {"find", "largest"},
-                                               {"goals", "mean_wait<=1d"}});
+                                               {"goals", "mean_wait<=1d"},
+                                               {"goals", "backlog_growth<=100%"}});
   EXPECT_EQ(answer_of(result), "n=1");
 }
 

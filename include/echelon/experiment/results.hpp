@@ -32,6 +32,9 @@ struct JobMetrics {
   std::optional<double> max_slowdown = {};
   std::optional<double> mean_slowdown_over_flat = {};
   double p95_turnaround = 0;
+  double p50_turnaround = 0;
+  double p99_turnaround = 0;
+  double max_turnaround = 0;
 };
 
 /// The figures of one simulation.

@@ -72,6 +72,8 @@ struct Scenario {
   // These two apply to a log.
   std::string resample = {};  ///< Empty: the log as it is.
   std::string outages = {};   ///< Empty: none.
+
+  std::string grow = {};  ///< Several stand between semicolons: "account=lab:1.5;1.1".
 };
 
 /// Sets one value by its key in a scenario file. `origin` is a flag or "FILE:LINE", for messages.

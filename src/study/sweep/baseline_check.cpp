@@ -11,9 +11,9 @@ namespace echelon {
 namespace {
 
 /// These ask "what if", and the log knows nothing of them.
-constexpr auto kKeysOfChange =
-    std::to_array<std::string_view>({"add_nodes", "remove_nodes", "speedup", "resample", "workflow",
-                                     "arrivals", "runtimes", "costs", "default_runtime"});
+constexpr auto kKeysOfChange = std::to_array<std::string_view>(
+    {"add_nodes", "remove_nodes", "speedup", "resample", "grow", "workflow", "arrivals", "runtimes",
+     "costs", "default_runtime"});
 
 Scenario unvaried_scenario(const Study& study, PointId point) {
   Scenario scenario;

@@ -35,7 +35,7 @@ constexpr auto kQuests = std::to_array<NamedQuest>({{"smallest", Quest::kSmalles
 
 /// More of these is more work, so the question is how much the platform can take.
 constexpr auto kKeysOfWork =
-    std::to_array<std::string_view>({"workload", "arrivals", "speedup", "workflow"});
+    std::to_array<std::string_view>({"workload", "arrivals", "speedup", "workflow", "grow"});
 
 constexpr double kHopeless = std::numeric_limits<double>::infinity();
 
@@ -247,7 +247,8 @@ class CapacitySearch {
     std::vector<const Figure*> needed{result_.objective, result_.traded};
     std::ranges::transform(result_.goals, std::back_inserter(needed), &Goal::figure);
     for (const Figure* figure : needed) {
-      if (figure != nullptr && sample.successes() > 0 && !sample.estimate(*figure)) {
+      if (figure != nullptr && figure->parts == nullptr && sample.successes() > 0 &&
+          !sample.estimate(*figure)) {
         throw InputError(fmt::format(
             "the runs at {} have no {}{}{}", grid_.label(point), figure->name,
             figure->name == "cost" ? "; give --price, or --minimize another figure" : "",
@@ -280,19 +281,15 @@ class CapacitySearch {
         return loss.flaw;
       }
     }
-    return sample.has_empty_run() ? "measures no job" : "";
+    return text_of(echelon::judge(sample, result_.goals).flaw);
   }
 
   Verdict verdict_on(const Sample& sample) const {
     if (!flaw_of(sample).empty()) {
       return {false, kHopeless};
     }
-    Verdict verdict{meets(sample, result_.goals), -kHopeless};
-    for (const Goal& goal : result_.goals) {
-      verdict.shortfall =
-          std::max(verdict.shortfall, goal.shortfall(*sample.estimate(*goal.figure)));
-    }
-    return verdict;
+    const Judgement judgement = echelon::judge(sample, result_.goals);
+    return {judgement.meets, -judgement.margin.value_or(kHopeless)};
   }
 
   std::vector<Verdict> judge(const std::vector<std::size_t>& places) {
@@ -448,7 +445,8 @@ class CapacitySearch {
 
   void warn_of_loss(const JobLoss& loss, std::optional<PointId> chosen) {
     const auto shedding = std::ranges::count_if(result_.curve, [&](const auto& entry) {
-      return sheds_jobs(entry.second.sample, loss) && meets(entry.second.sample, result_.goals);
+      return sheds_jobs(entry.second.sample, loss) &&
+             echelon::judge(entry.second.sample, result_.goals).margin.value_or(0) >= 0;
     });
     if (shedding > 0) {
       result_.warnings.push_back(fmt::format(

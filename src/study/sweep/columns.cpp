@@ -2,12 +2,23 @@
 
 #include <algorithm>
 
+#include "study/sweep/class_figures.hpp"
+
 namespace echelon {
 namespace {
 
 void add_column(std::vector<const Figure*>& columns, const Figure* figure) {
   if (figure != nullptr && std::ranges::count(columns, figure) == 0) {
     columns.push_back(figure);
+  }
+}
+
+/// Where workflows and rigid jobs mix, each kind follows in a column of its own.
+void add_with_kinds(std::vector<const Figure*>& columns, const Figure& figure,
+                    std::span<const RunRecord* const> runs) {
+  add_column(columns, &figure);
+  for (const Figure* kind : apart_by_kind(figure, runs)) {
+    add_column(columns, kind);
   }
 }
 
@@ -36,13 +47,13 @@ std::vector<const Figure*> sweep_columns(const Summary& summary) {
     add_column(columns, precision.figure);
   }
   for (const Goal& goal : design.goals()) {
-    add_column(columns, goal.figure);
+    add_with_kinds(columns, *goal.figure, summary.runs());
   }
   if (is_chosen) {
     return columns;
   }
   const Figure& leading = leading_figure(summary.runs());
-  add_column(columns, &leading);
+  add_with_kinds(columns, leading, summary.runs());
   add_column(columns, leading.is_of_jobs ? &figure("p95_wait") : nullptr);
   add_column(columns, &figure("utilization"));
   add_bills(columns, *summary.runs().back());
@@ -53,8 +64,12 @@ std::vector<const Figure*> capacity_columns(const CapacityResult& result) {
   std::vector<const Figure*> columns;
   add_column(columns, result.objective);
   add_column(columns, result.traded);
+  std::vector<const RunRecord*> runs;
+  for (const auto& [id, record] : result.records) {
+    runs.push_back(&record);
+  }
   for (const Goal& goal : result.goals) {
-    add_column(columns, goal.figure);
+    add_with_kinds(columns, *goal.figure, runs);
   }
   for (const Figure* figure : result.shown) {
     add_column(columns, figure);

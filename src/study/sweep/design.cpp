@@ -41,9 +41,8 @@ std::vector<Goal> goals_in(const std::vector<Setting>& options) {
 std::vector<const Figure*> figures_in(const std::vector<Setting>& options, std::string_view key) {
   std::vector<const Figure*> found;
   for (const Setting& option : with_key(options, key)) {
-    for (const std::string_view name : split(option.text, ',')) {
-      found.push_back(pointing_to(option.origin, [&] { return &named_figure(name); }));
-    }
+    std::ranges::copy(pointing_to(option.origin, [&] { return named_figures(option.text); }),
+                      std::back_inserter(found));
   }
   return found;
 }

@@ -9,13 +9,17 @@
 #include "io/diagnostics.hpp"
 #include "io/numbers.hpp"
 #include "io/text.hpp"
+#include "observe/asked_figures.hpp"
 
 namespace echelon {
 namespace {
 
-// A figure's name tells its unit. One whose name tells nothing takes times and percentages alike.
-constexpr auto kWordsOfTimes =
-    std::to_array<std::string_view>({"makespan", "lower_bound", "wait", "turnaround"});
+// A figure's name tells its unit.
+constexpr auto kWordsOfTimes = std::to_array<std::string_view>(
+    {"makespan", "lower_bound", "wait", "turnaround", "time", "seconds", "_age"});
+constexpr auto kWordsOfShares =
+    std::to_array<std::string_view>({"utilization", "busy", "share", "within", "growth"});
+/// These take no time and no percentage, even as a way to write a number.
 constexpr auto kWordsOfAmounts =
     std::to_array<std::string_view>({"cost", "kwh", "slowdown", "slr", "speedup"});
 
@@ -23,9 +27,9 @@ constexpr auto kWordsOfAmounts =
 constexpr double kRoundingError = 1e-12;
 
 bool is_named_with(const Figure& figure, std::span<const std::string_view> words) {
-  return std::ranges::any_of(words, [&](std::string_view word) {
-    return figure.name.find(word) != std::string_view::npos;
-  });
+  const std::string_view stem = figure.name.substr(0, figure.name.find('['));
+  return std::ranges::any_of(
+      words, [&](std::string_view word) { return stem.find(word) != std::string_view::npos; });
 }
 
 std::optional<double> parse_share(std::string_view text) {
@@ -35,10 +39,10 @@ std::optional<double> parse_share(std::string_view text) {
 }
 
 double parse_amount(const Figure& figure, std::string_view text) {
-  const bool is_size = figure.name.ends_with("bytes");
+  const bool is_size = dimension_of(figure) == Dimension::kBytes;
   const bool is_plain = figure.is_count || is_named_with(figure, kWordsOfAmounts);
-  const bool may_be_share = !is_plain && !is_named_with(figure, kWordsOfTimes);
-  const bool may_be_time = !is_plain && !figure.name.ends_with("utilization");
+  const bool may_be_share = !is_plain && dimension_of(figure) != Dimension::kTime;
+  const bool may_be_time = !is_plain && dimension_of(figure) != Dimension::kShare;
   if (const auto number = parse_number(text)) {
     return *number;
   }
@@ -65,6 +69,34 @@ const Figure& named_figure(std::string_view name) {
   return figure(name.starts_with(kJobs) ? name.substr(kJobs.size()) : name);
 }
 
+std::vector<const Figure*> named_figures(std::string_view list) {
+  std::vector<const Figure*> found;
+  std::size_t start = 0;
+  bool is_in_class = false;
+  for (std::size_t place = 0; place <= list.size(); ++place) {
+    if (place == list.size() || (list[place] == ',' && !is_in_class)) {
+      found.push_back(&named_figure(list.substr(start, place - start)));
+      start = place + 1;
+    } else {
+      is_in_class = list[place] == '[' || (is_in_class && list[place] != ']');
+    }
+  }
+  return found;
+}
+
+Dimension dimension_of(const Figure& figure) {
+  if (is_named_with(figure, std::array{std::string_view("bytes")})) {
+    return Dimension::kBytes;
+  }
+  if (figure.is_count) {
+    return Dimension::kNumber;
+  }
+  if (is_named_with(figure, kWordsOfShares)) {
+    return Dimension::kShare;
+  }
+  return is_named_with(figure, kWordsOfTimes) ? Dimension::kTime : Dimension::kNumber;
+}
+
 Goal Goal::parse(std::string_view text) {
   const std::size_t sign = text.find_first_of("<>");
   if (sign == std::string_view::npos) {
@@ -75,8 +107,13 @@ Goal Goal::parse(std::string_view text) {
   }
   const bool is_strict = !text.substr(sign + 1).starts_with('=');
   const Figure& figure = named_figure(text.substr(0, sign));
-  return {std::string(trimmed(text)), &figure, text[sign] == '<', is_strict,
-          parse_amount(figure, trimmed(text.substr(sign + (is_strict ? 1 : 2))))};
+  const std::string_view amount = trimmed(text.substr(sign + (is_strict ? 1 : 2)));
+  const double limit = parse_amount(figure, amount);
+  if (limit > 1 && parts_of(figure).form == FigureParts::Form::kShareWithin) {
+    throw InputError(fmt::format("{} is a share, so it takes 95% or 0.95, not {}",
+                                 printable(figure.name), in_quotes(amount)));
+  }
+  return {std::string(trimmed(text)), &figure, text[sign] == '<', is_strict, limit};
 }
 
 double Goal::bound(const Estimate& estimate) const {
@@ -92,7 +129,7 @@ bool Goal::is_met_by(const Estimate& estimate) const {
 }
 
 Precision Precision::parse(std::string_view text) {
-  const std::size_t equals = text.find('=');
+  const std::size_t equals = text.find('=', text.rfind(']') + 1);
   if (equals == std::string_view::npos) {
     throw InputError(
         fmt::format("a precision is FIGURE=HALF_WIDTH, such as makespan=1% or mean_wait=5s, not {}",

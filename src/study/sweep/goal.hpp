@@ -9,7 +9,14 @@ namespace echelon {
 /// A figure by its JSON key, with or without "jobs.". Throws InputError.
 const Figure& named_figure(std::string_view name);
 
-/// A limit on the mean of a figure, such as "p95_wait<=10m".
+/// The figures of a list with commas between them. Throws InputError.
+std::vector<const Figure*> named_figures(std::string_view list);
+
+enum class Dimension : std::uint8_t { kNumber, kTime, kShare, kBytes };
+
+Dimension dimension_of(const Figure& figure);
+
+/// A limit on a figure, such as "p95_wait<=10m".
 struct Goal {
   /// Throws InputError.
   static Goal parse(std::string_view text);

@@ -58,7 +58,17 @@ std::string_view name_of(RunStatus status) {
 }
 
 std::optional<double> RunRecord::value(const Figure& figure) const {
+  if (figure.parts != nullptr) {
+    const auto found = asked.find(figure.name);
+    return found == asked.end() ? std::nullopt : found->second;
+  }
   return values.empty() ? std::nullopt : values[place_of(figure)];
+}
+
+bool RunRecord::lacks(std::span<const Figure* const> asked_figures) const {
+  return status == RunStatus::kOk && std::ranges::any_of(asked_figures, [&](const Figure* figure) {
+           return !asked.contains(figure->name);
+         });
 }
 
 std::string RunRecord::line() const {
@@ -68,13 +78,17 @@ std::string RunRecord::line() const {
       members.push_back(fmt::format(R"("{}":{})", figure.name, *number));
     }
   }
+  for (const auto& [name, number] : asked) {
+    members.push_back(json_quoted(name) + (number ? fmt::format(":{}", *number) : ":null"));
+  }
   std::vector<std::string> quoted(warnings.size());
   std::ranges::transform(warnings, quoted.begin(), json_quoted);
   return fmt::format(R"({{"point":{},"replication":{},"seed":{},"status":"{}","figures":{{{}}},)"
-                     R"("error":{},"warnings":[{}]}})"
+                     R"("error":{},"warnings":[{}]{}}})"
                      "\n",
                      index(id.point), id.replication, seed, name_of(status),
-                     fmt::join(members, ","), json_quoted(error), fmt::join(quoted, ","));
+                     fmt::join(members, ","), json_quoted(error), fmt::join(quoted, ","),
+                     is_like_month ? R"(,"log":"resampled")" : "");
 }
 
 RunRecord RunRecord::parse(const TextFile& line) {
@@ -86,8 +100,14 @@ RunRecord RunRecord::parse(const TextFile& line) {
   record.status = find_named(kStatuses, "status", json.at("status").text()).status;
   for (const JsonValue& member : json.at("figures").members()) {
     record.values.resize(figures().size());
-    record.values[place_of(figure(member.key()))] = member.number();
+    if (const Figure& own = figure(member.key()); own.parts == nullptr) {
+      record.values[place_of(own)] = member.number();
+    } else {
+      record.asked[std::string(own.name)] =
+          member.type() == JsonValue::Type::kNull ? std::nullopt : std::optional(member.number());
+    }
   }
+  record.is_like_month = json.find("log") != nullptr;
   record.error = json.at("error").text();
   for (const JsonValue& warning : json.at("warnings").items()) {
     record.warnings.push_back(warning.text());
@@ -141,12 +161,37 @@ std::optional<Estimate> Sample::paired(const Sample& baseline, const Figure& fig
     }
     const std::optional<double> own = runs_[run]->value(figure);
     const std::optional<double> other = baseline.runs_[run]->value(figure);
+    if ((!own || !other) && figure.parts != nullptr) {
+      continue;
+    }
     if (!own || !other || !std::isfinite(results.emplace_back(compare(*own, *other)))) {
       return std::nullopt;
     }
   }
   return results.empty() ? std::nullopt
                          : std::optional<Estimate>({mean(results), half_width_95(results)});
+}
+
+std::vector<const Figure*> figures_of(std::span<const RunRecord* const> runs) {
+  std::vector<const Figure*> found;
+  for (const Figure& usual : figures()) {
+    if (std::ranges::any_of(runs,
+                            [&](const RunRecord* run) { return run->value(usual).has_value(); })) {
+      found.push_back(&usual);
+    }
+  }
+  std::set<std::string_view> names;
+  for (const RunRecord* run : runs) {
+    for (const auto& [name, value] : run->asked) {
+      if (value) {
+        names.insert(name);
+      }
+    }
+  }
+  for (const std::string_view name : names) {
+    found.push_back(&figure(name));
+  }
+  return found;
 }
 
 std::vector<std::string> warnings_of(const Grid& grid, std::span<const RunRecord* const> runs) {

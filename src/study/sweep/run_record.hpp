@@ -37,9 +37,14 @@ struct RunRecord {
   std::vector<std::optional<double>> values;  ///< In the order of figures(); empty unless it is ok.
   std::string error;
   std::vector<std::string> warnings;
+  /// The figures beyond figures() that it was asked for, by name.
+  std::map<std::string, std::optional<double>, std::less<>> asked = {};
+  bool is_like_month = false;  ///< Its log is a resampled one.
 
   bool has_failed() const { return status != RunStatus::kOk && status != RunStatus::kNoHosts; }
   std::optional<double> value(const Figure& figure) const;
+  /// Whether it succeeded, and was not asked for one of these.
+  bool lacks(std::span<const Figure* const> asked_figures) const;
 
   /// One line of JSON, with its line end.
   std::string line() const;
@@ -62,7 +67,8 @@ class Sample {
   /// Whether some run completed no job after its warm-up, so that its zeros mean nothing.
   bool has_empty_run() const;
 
-  /// Over the runs that succeeded; nothing if there are none, or the figure does not apply.
+  /// Over the runs that succeeded and have jobs of the figure's class; nothing if there are none,
+  /// or the figure does not apply.
   std::optional<Estimate> estimate(const Figure& figure) const;
   /// Less the baseline's, over the replications that succeeded in both.
   std::optional<Estimate> difference(const Sample& baseline, const Figure& figure) const;
@@ -75,6 +81,9 @@ class Sample {
 
   std::vector<const RunRecord*> runs_;
 };
+
+/// Those that some run has a value of: first from figures(), and then the asked ones by name.
+std::vector<const Figure*> figures_of(std::span<const RunRecord* const> runs);
 
 /// The runs' warnings and failures, each kind once, with the first point where it holds unless that
 /// is all of them.

@@ -8,6 +8,7 @@
 #include "cluster/host_speeds.hpp"
 #include "run/laboratory.hpp"
 #include "run/summary_warnings.hpp"
+#include "study/sweep/class_figures.hpp"
 
 namespace echelon {
 namespace {
@@ -47,6 +48,26 @@ std::string what_loads(const Study& study, PointId point) {
   return texts;
 }
 
+/// A fixed mix of jobs, such as ESP, is meant to queue.
+bool has_lasting_load(const Settings& settings) {
+  const Scenario& scenario = settings.scenario;
+  return !scenario.arrivals.empty() || settings.generator ||
+         (!scenario.workload.empty() && !spec_name(scenario.workload));
+}
+
+// One replication may lack a class that another has.
+void require_classes(std::vector<JobClass> classes, Laboratory& laboratory,
+                     const Settings& settings, std::size_t replications) {
+  std::erase(classes, JobClass());
+  ClassCensus census(std::move(classes));
+  const std::size_t seeds = settings.is_random() ? replications : 1;
+  for (std::size_t run = 0; run < seeds && !census.has_found_all(); ++run) {
+    laboratory.reseed(settings.scenario.seed + run);
+    census.look_through(*laboratory.jobs());
+  }
+  census.require_all();
+}
+
 }  // namespace
 
 std::string progress_text(std::size_t done, std::size_t total, std::size_t failed,
@@ -61,6 +82,12 @@ std::string progress_text(std::size_t done, std::size_t total, std::size_t faile
   }
   return text;
 }
+
+Runner::Runner(const Study& study, const RunnerOptions& options)
+    : study_(study),
+      options_(options),
+      asked_(asked_figures(study.options())),
+      by_kind_(figures_by_kind(study.options())) {}
 
 std::vector<std::string> Runner::check(std::span<const PointId> points) const {
   const Grid& grid = study_.grid();
@@ -82,7 +109,7 @@ std::vector<std::string> Runner::check(std::span<const PointId> points) const {
     const Settings settings(study_.scenario(distinct[number]));
     const RunOptions quiet;
     Warnings warnings;
-    const Laboratory laboratory(settings, quiet, warnings);
+    Laboratory laboratory(settings, quiet, warnings);
     // Only the platform can tell whether the hosts that the dynamics name exist.
     concerning(settings.scenario, "dynamics", [&] {
       const Testbed& testbed = laboratory.testbed();
@@ -91,6 +118,7 @@ std::vector<std::string> Runner::check(std::span<const PointId> points) const {
     });
     RunRecord record = blank_record({distinct[number], 0}, RunStatus::kOk);
     record.warnings = warnings.messages();
+    require_classes(classes_of(asked_), laboratory, settings, study_.replications());
     return record.line();
   };
   // The fault that is reported is the grid's first, whichever process ends first.
@@ -159,7 +187,18 @@ std::string Runner::simulate(RunId id) const {
   Warnings warnings;
   const Laboratory laboratory(settings, options, warnings);
   warn_of_summaries(settings, laboratory, warnings);
-  const Metrics metrics = laboratory.simulate(settings.mode, {});
+  AskedValues asked{asked_};
+  if (settings.mixes_kinds()) {
+    asked.figures.insert(asked.figures.end(), by_kind_.begin(), by_kind_.end());
+  }
+  if (has_lasting_load(settings)) {
+    asked.figures.push_back(&figure("backlog_growth"));
+  }
+  const Metrics metrics = laboratory.simulate(settings.mode, {.asked = &asked});
+  for (std::size_t place = 0; place < asked.figures.size(); ++place) {
+    record.asked.emplace(asked.figures[place]->name, asked.values[place]);
+  }
+  record.is_like_month = settings.resamples();
   for (const Figure& figure : figures()) {
     record.values.push_back(figure.read(metrics));
   }

@@ -25,11 +25,11 @@ std::string progress_text(std::size_t done, std::size_t total, std::size_t faile
 /// Simulates the points of a study, each run in a process of its own.
 class Runner {
  public:
-  /// Both must outlive it.
-  Runner(const Study& study, const RunnerOptions& options) : study_(study), options_(options) {}
+  /// Both must outlive it. Runs give the figures that the study's options name. Throws InputError.
+  Runner(const Study& study, const RunnerOptions& options);
 
   /// Loads each point's platform and work, and simulates nothing. Returns the warnings. Throws
-  /// InputError for the first point at fault.
+  /// InputError for the first point at fault, as one without any job of a figure's class is.
   std::vector<std::string> check(std::span<const PointId> points) const;
 
   /// Gives each run's record to `take` as soon as the run ends. `stage` starts the progress line.
@@ -43,6 +43,8 @@ class Runner {
 
   const Study& study_;
   const RunnerOptions& options_;
+  std::vector<const Figure*> asked_;
+  std::vector<const Figure*> by_kind_;
 };
 
 /// Does `step`, and makes an InputError from it name the point.

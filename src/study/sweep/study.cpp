@@ -110,6 +110,14 @@ Study::Study(const StudyRequest& request, Kind kind) : scenario_path_(request.sc
   }
 }
 
+Study Study::with(const Setting& setting, std::size_t replications) const {
+  Study changed = *this;
+  changed.templates_[setting.key] = setting;
+  changed.templates_["replications"] = {"replications", std::to_string(replications), {}};
+  changed.replications_ = replications;
+  return changed;
+}
+
 void Study::drop_unused_options(Kind kind) {
   const auto drop = [&](std::span<const std::string_view> keys, std::string_view users) {
     for (const std::string_view key : keys) {

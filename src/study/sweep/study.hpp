@@ -30,8 +30,12 @@ class Study {
   /// Throws InputError.
   Study(const StudyRequest& request, Kind kind);
 
+  /// The same with one more value, which no variable may fill, and so many replications.
+  Study with(const Setting& setting, std::size_t replications) const;
+
   const Grid& grid() const { return grid_; }
   std::size_t replications() const { return replications_; }
+  bool states_replications() const { return templates_.contains("replications"); }
   const std::vector<Setting>& options() const { return options_; }
   /// About keys that this kind of study has no use for.
   const std::vector<std::string>& warnings() const { return warnings_; }

@@ -35,9 +35,9 @@ Json sample_json(const Grid& grid, PointId point, const Sample& sample) {
             {"failed_runs", sample.failures()},
             {"meets_goals", nullptr},
             {"figures", Json::object()}};
-  for (const Figure& figure : figures()) {
-    if (const std::optional<Estimate> estimate = sample.estimate(figure)) {
-      json["figures"][std::string(figure.name)] = estimate_json(estimate);
+  for (const Figure* figure : figures_of(sample.runs())) {
+    if (const std::optional<Estimate> estimate = sample.estimate(*figure)) {
+      json["figures"][std::string(figure->name)] = estimate_json(estimate);
     }
   }
   return json;

@@ -40,12 +40,12 @@ Json point_report(const Grid& grid, PointId point, const Sample& sample,
             {"runs", sample.successes()},
             {"failures", sample.failures()},
             {"figures", Json::object()}};
-  for (const Figure& figure : figures()) {
-    if (points > kMostPointsWithAllFigures && std::ranges::count(columns, &figure) == 0) {
+  for (const Figure* figure : figures_of(sample.runs())) {
+    if (points > kMostPointsWithAllFigures && std::ranges::count(columns, figure) == 0) {
       continue;
     }
-    if (const std::optional<Estimate> estimate = sample.estimate(figure)) {
-      json["figures"][std::string(figure.name)] = estimate_pair(estimate);
+    if (const std::optional<Estimate> estimate = sample.estimate(*figure)) {
+      json["figures"][std::string(figure->name)] = estimate_pair(estimate);
     }
   }
   return json;

@@ -2,11 +2,13 @@
 
 #include <algorithm>
 #include <array>
+#include <set>
 
 #include <fmt/core.h>
 
 #include "io/numbers.hpp"
 #include "observe/trace_csv.hpp"
+#include "study/sweep/class_figures.hpp"
 
 namespace echelon {
 namespace {
@@ -20,6 +22,14 @@ bool names_a_column(std::string_view name) {
          name.ends_with("_diff") || name.ends_with("_diff_percent");
 }
 
+std::string next_headings(const Figure& figure, std::initializer_list<const char*> endings) {
+  std::string text;
+  for (const char* ending : endings) {
+    text += ',' + csv_field(std::string(figure.name) + ending);
+  }
+  return text;
+}
+
 std::string next_field(std::optional<double> number) {
   return number ? fmt::format(",{}", *number) : ",";
 }
@@ -30,26 +40,13 @@ std::string next_fields(const std::optional<Estimate>& estimate) {
 
 }  // namespace
 
-bool meets(const Sample& sample, const std::vector<Goal>& goals) {
-  return sample.failures() == 0 && !sample.has_empty_run() &&
-         std::ranges::all_of(goals, [&](const Goal& goal) {
-           const std::optional<Estimate> estimate = sample.estimate(*goal.figure);
-           return estimate && goal.is_met_by(*estimate);
-         });
-}
-
 Summary::Summary(Design design, RunRecords records)
     : design_(std::move(design)), records_(std::move(records)) {
   for (const PointId point : design_.grid().points()) {
     const Sample& added = samples_.emplace_back(records_, point, design_.wanted(records_, point));
     runs_.insert(runs_.end(), added.runs().begin(), added.runs().end());
   }
-  for (const Figure& figure : echelon::figures()) {
-    if (std::ranges::any_of(runs_,
-                            [&](const RunRecord* run) { return run->value(figure).has_value(); })) {
-      figures_.push_back(&figure);
-    }
-  }
+  figures_ = figures_of(runs_);
 }
 
 std::size_t Summary::failures() const {
@@ -70,10 +67,19 @@ std::vector<std::string> Summary::warnings() const {
   std::vector<const Figure*> asked = design_.shown();
   std::ranges::transform(design_.goals(), std::back_inserter(asked), &Goal::figure);
   std::ranges::transform(design_.precisions(), std::back_inserter(asked), &Precision::figure);
-  for (const Figure& figure : echelon::figures()) {
-    if (std::ranges::count(asked, &figure) > 0 && std::ranges::count(figures_, &figure) == 0) {
-      all.push_back(fmt::format("no run has the figure {}", figure.name));
+  std::set<std::string_view> absent;
+  for (const Figure* figure : asked) {
+    if (std::ranges::count(figures_, figure) == 0 && absent.insert(figure->name).second) {
+      all.push_back(fmt::format("no run has the figure {}", printable(figure->name)));
     }
+  }
+  std::ranges::move(warnings_of_mixed_goals(design_.goals(), runs_), std::back_inserter(all));
+  const auto growing = std::ranges::count_if(samples_, [&](const Sample& sample) {
+    return judge(sample, design_.goals()).flaw == Flaw::kBacklogGrows;
+  });
+  if (growing > 0) {
+    all.push_back(fmt::format("the backlog keeps growing at {} of {} points, so they meet no goal",
+                              growing, samples_.size()));
   }
   return all;
 }
@@ -99,7 +105,7 @@ std::string Summary::variable_fields(PointId point) const {
 std::string Summary::runs_csv() const {
   std::string text = variable_headings() + "replication,seed,status";
   for (const Figure* figure : figures_) {
-    text += fmt::format(",{}", figure->name);
+    text += next_headings(*figure, {""});
   }
   text += ",error\n";
   for (const RunRecord* run : runs_) {
@@ -120,11 +126,10 @@ std::string Summary::summary_csv() const {
   std::string text =
       variable_headings() + "runs,failed_runs" + (goals.empty() ? "" : ",meets_goals");
   for (const Figure* figure : figures_) {
-    text += fmt::format(",{0},{0}_ci95", figure->name);
+    text += next_headings(*figure, {"", "_ci95"});
   }
   for (const Figure* figure : compared) {
-    text +=
-        fmt::format(",{0}_diff,{0}_diff_ci95,{0}_diff_percent,{0}_diff_percent_ci95", figure->name);
+    text += next_headings(*figure, {"_diff", "_diff_ci95", "_diff_percent", "_diff_percent_ci95"});
   }
   text += '\n';
   for (const PointId point : design_.grid().points()) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "study/sweep/design.hpp"
+#include "study/sweep/judgement.hpp"
 
 namespace echelon {
 
@@ -36,8 +37,5 @@ class Summary {
   std::vector<const RunRecord*> runs_;
   std::vector<const Figure*> figures_;
 };
-
-/// Whether no run failed or was empty, and every goal holds at the worse end of its interval.
-bool meets(const Sample& sample, const std::vector<Goal>& goals);
 
 }  // namespace echelon

@@ -4,10 +4,17 @@
 
 #include <fmt/format.h>
 
+#include "study/sweep/class_figures.hpp"
 #include "study/sweep/sweep_folder.hpp"
 
 namespace echelon {
 namespace {
+
+/// A run that was not asked for a figure must be done again to give it. Returns how many must.
+std::size_t drop_lacking(RunRecords& records, const Design& design) {
+  const std::vector<const Figure*> asked = asked_figures(design.options());
+  return std::erase_if(records, [&](const auto& entry) { return entry.second.lacks(asked); });
+}
 
 /// A sweep whose grid is checked and whose folder is claimed.
 struct OpenSweep {
@@ -23,7 +30,8 @@ struct OpenSweep {
     }
     std::vector<std::string> early = warnings;
     // No manifest is written before its grid has passed the check.
-    if (!folder.holds(manifest)) {
+    if (!folder.holds(manifest) ||
+        asked_figures(folder.manifest()->design.options()) != asked_figures(design().options())) {
       const auto found = Runner(study, options.runner).check(study.grid().points());
       early.insert(early.end(), found.begin(), found.end());
     }
@@ -39,6 +47,10 @@ struct OpenSweep {
     records = std::move(journals.records);
     if (options.retry_failed) {
       std::erase_if(records, [](const auto& entry) { return entry.second.has_failed(); });
+    }
+    if (const std::size_t lacking = drop_lacking(records, design()); lacking > 0) {
+      early.push_back(
+          fmt::format("{} runs are done again, for figures that they were not asked for", lacking));
     }
     if (journals.damaged_lines > 0) {
       early.push_back(
@@ -191,6 +203,7 @@ SweepResult merge(const std::vector<std::string>& folders, const std::string& in
   if (folder.holds(manifest) && std::ranges::count(folders, into) == 0) {
     folder.read_journals(manifest, {}, journals);
   }
+  drop_lacking(journals.records, manifest.design);
   if (const std::vector<RunId> missing = manifest.design.missing(journals.records);
       !missing.empty()) {
     throw InputError(fmt::format("cannot merge, with {} run{} still to do: {}", missing.size(),

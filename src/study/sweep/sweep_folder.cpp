@@ -76,6 +76,8 @@ void add_record(RunRecord record, RunRecords& records) {
   const auto [known, is_new] = records.try_emplace(record.id);
   if (is_new || known->second.has_failed()) {
     known->second = std::move(record);
+  } else {
+    known->second.asked.merge(record.asked);
   }
 }
 

@@ -47,7 +47,8 @@ void require_plain_log(const Scenario& scenario) {
     throw InputError("a backtest needs the log of a real machine as --workload");
   }
   for (const auto& [key, text] :
-       {std::pair("speedup", scenario.speedup), std::pair("resample", scenario.resample)}) {
+       {std::pair("speedup", scenario.speedup), std::pair("resample", scenario.resample),
+        std::pair("grow", scenario.grow)}) {
     if (!text.empty()) {
       refuse(origin_of(scenario, key).value_or(Origin()),
              fmt::format("a backtest replays the log as it was, so it takes no {}", key));
