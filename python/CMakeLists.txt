@@ -2,7 +2,8 @@
 
 # Debian's packages serve the system's Python, which need not be the first on the PATH.
 find_program(Python_EXECUTABLE python3 HINTS /usr/bin DOC "The Python that the package is built for")
-if(ECHELON_TESTS)
+option(ECHELON_NEEDS_PYTHON "Fail if the Python package cannot be built" OFF)
+if(ECHELON_TESTS OR ECHELON_NEEDS_PYTHON)
   set(needed REQUIRED)
 endif()
 find_package(Python 3.11 COMPONENTS Interpreter Development.Module ${needed})

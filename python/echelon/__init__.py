@@ -10,14 +10,18 @@ from collections.abc import Callable
 from . import _commands, _core
 from ._commands import backtest, capacity, compare, run, sweep
 from ._errors import EchelonWarning, InputError, SimulationError
+from ._platform import Platform
 from ._result import Result
+from ._workflow import Workflow
 
 __version__ = _core.version
 __all__ = [
     "EchelonWarning",
     "InputError",
+    "Platform",
     "Result",
     "SimulationError",
+    "Workflow",
     "backtest",
     "capacity",
     "compare",

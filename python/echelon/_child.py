@@ -18,7 +18,6 @@ import selectors
 import signal
 import sys
 import threading
-import time
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
@@ -27,7 +26,6 @@ from typing import NoReturn, TypeVar, cast
 from ._errors import SimulationError
 
 T = TypeVar("T")
-Relay = Callable[[str], object]
 
 _PR_SET_PDEATHSIG = 1
 _SECONDS_BETWEEN_LOOKS = 0.1
@@ -45,18 +43,15 @@ def _renew_lock() -> None:
 os.register_at_fork(after_in_child=_renew_lock)
 
 
-def in_child(work: Callable[[], T], *, seconds: float | None = None, relay: Relay | None = None) -> T:
+def in_child(work: Callable[[], T]) -> T:
     """Returns what `work` returns, or raises what it raises. Either must bear pickling.
 
-    What it prints goes to `relay`, or else to this process's streams. After `seconds` on the wall, it is ended with a
-    TimeoutError. A crash is a SimulationError.
+    What it prints goes to this process's streams. A crash is a SimulationError.
     """
     answer = bytearray()
-    deadline = None if seconds is None else time.monotonic() + seconds
     with contextlib.ExitStack() as cleanup:
         child, pipes = _start(work, cleanup)
-        takers = (answer.extend, _decoding(relay or _writer("stdout")), _decoding(relay or _writer("stderr")))
-        _listen(child, dict(zip(pipes, takers)), deadline)
+        _listen(child, dict(zip(pipes, (answer.extend, _relay("stdout"), _relay("stderr")))))
     try:
         succeeded, value = pickle.loads(answer)
     except (EOFError, pickle.UnpicklingError):
@@ -169,27 +164,21 @@ def _outcome(work: Callable[[], object]) -> bytes:
         return pickle.dumps((False, SimulationError("".join(traceback.format_exception(error)).rstrip())))
 
 
-def _writer(name: str) -> Relay:
-    def write(text: str) -> None:
+def _relay(name: str) -> Callable[[bytes], object]:
+    decoder = codecs.getincrementaldecoder("utf-8")("replace")
+
+    def write(chunk: bytes) -> None:
         if (stream := getattr(sys, name)) is not None:
-            stream.write(text)
-            stream.flush()
+            stream.write(decoder.decode(chunk))
 
     return write
 
 
-def _decoding(relay: Relay) -> Callable[[bytes], object]:
-    decoder = codecs.getincrementaldecoder("utf-8")("replace")
-    return lambda chunk: relay(decoder.decode(chunk))
-
-
-def _listen(child: _Process, takers: dict[int, Callable[[bytes], object]], deadline: float | None) -> None:
+def _listen(child: _Process, takers: dict[int, Callable[[bytes], object]]) -> None:
     with selectors.DefaultSelector() as selector:
         for pipe, taker in takers.items():
             selector.register(pipe, selectors.EVENT_READ, taker)
         while selector.get_map():
-            if deadline is not None and time.monotonic() > deadline:
-                raise TimeoutError
             ready = selector.select(0 if child.is_over else _SECONDS_BETWEEN_LOOKS)
             for key, _ in ready:
                 if chunk := os.read(key.fd, _CHUNK):
@@ -200,3 +189,4 @@ def _listen(child: _Process, takers: dict[int, Callable[[bytes], object]], deadl
             if not ready and child.is_over:
                 return
             child.wait(os.WNOHANG)
+    child.wait()

@@ -55,13 +55,17 @@ def execute(name: str, arguments: Sequence[object], keywords: Mapping[str, objec
             raise InputError("shards need a folder to meet in: give out=")
         keywords["out"] = alias + name
     outcome = Outcome()
-    words = words_of(name, arguments, keywords, alias)
+    with warnings.catch_warnings(record=True) as of_values:
+        warnings.simplefilter("always")
+        words = words_of(name, arguments, keywords, alias)
+    outcome.warnings += [str(warning.message).encode() for warning in of_values if warning.category is EchelonWarning]
     try:
         _core.execute(words, implied, this_program(), outcome.outputs, outcome.warnings)
     except (InputError, SimulationError) as error:
         outcome.error = type(error)(str(error).replace(alias, ""))
     if outcome.outputs["printed"]:
-        _read_files(keywords, has_folder, outcome.outputs)
+        # Without `out`, a merge writes to its first folder.
+        _read_files(keywords, keywords.get("out", os.fsdecode(words[1])) if has_folder else None, outcome.outputs)
     outcome.outputs = {key: value.replace(alias.encode(), b"") for key, value in outcome.outputs.items()}
     outcome.warnings = [warning.replace(alias.encode(), b"") for warning in outcome.warnings]
     return outcome
@@ -82,20 +86,32 @@ def _implied_flags(command: Command, arguments: Sequence[object], keywords: dict
     return implied
 
 
-def _read_files(keywords: Mapping[str, object], has_folder: bool, outputs: dict[str, bytes]) -> None:
+def _read_files(keywords: Mapping[str, object], folder: object, outputs: dict[str, bytes]) -> None:
     """Adds the report and a sweep's tables, where the command had to write them."""
-    page, folder = keywords.get("html"), keywords.get("out")
+    page = keywords.get("html")
     if isinstance(page, (str, os.PathLike)) and Path(page).suffix == ".html" and Path(page).is_file():
         outputs[_KEPT_FILES["html"]] = Path(page).read_bytes()
-    if has_folder and isinstance(folder, (str, os.PathLike)):
+    if isinstance(folder, (str, os.PathLike)):
         for table in (Path(folder, "summary.csv"), Path(folder, "runs.csv")):
             if table.is_file():
                 outputs[table.name] = table.read_bytes()
 
 
+def _keywords_in(scenario: Mapping[str, object], command: Command) -> dict[str, object]:
+    """A scenario file has keys that set nothing, and a result's has both those of `run` and those of `compare`."""
+    idle = {"$schema", "description", "format_version", "version"}
+    if "mode" in scenario and "modes" in scenario:
+        idle.add("mode" if "modes" in command.parameters else "modes")
+    return {key: value for key, value in scenario.items() if key not in idle}
+
+
 def call(name: str, arguments: Sequence[object], keywords: Mapping[str, object]) -> Result:
     if arguments and isinstance(scenario := arguments[0], Mapping):
-        arguments, keywords = arguments[1:], {**scenario, **keywords}
+        # It may come from someone else's file.
+        if scenario.get("plugin") and "plugin" not in keywords:
+            raise InputError(f"a plugin is a program, so a scenario cannot load one; if you trust {scenario['plugin']!r}, "
+                             "pass it as plugin=")
+        arguments, keywords = arguments[1:], {**_keywords_in(scenario, commands()[name]), **keywords}
     arguments = [argument for argument in arguments if argument is not None]
     with tempfile.TemporaryDirectory(prefix="echelon-") as folder:
         outcome = in_child(lambda: execute(name, arguments, keywords, folder))

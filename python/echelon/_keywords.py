@@ -9,8 +9,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Protocol, runtime_checkable
 
-from . import _core
+from . import _core, _tables
 from ._errors import InputError
+from ._platform import Platform
+from ._workflow import Workflow
 
 
 @runtime_checkable
@@ -41,7 +43,8 @@ class Command:
     parameters: dict[str, Parameter]  # By keyword.
 
     def parameter(self, keyword: str) -> Parameter:
-        key = "goal" if keyword == "goals" else keyword  # As a scenario file has it.
+        # A scenario file has `goals`, and `from` is a word of Python's.
+        key = {"goals": "goal", "from_": "from"}.get(keyword, keyword)
         if key in self.parameters:
             return self.parameters[key]
         close = difflib.get_close_matches(keyword, self.parameters, 1)
@@ -89,7 +92,9 @@ def _flags(parameter: Parameter, value: object, folder: str) -> Iterator[str]:
         if value:
             yield parameter.flag
         return
-    if isinstance(value, Mapping):
+    if _tables.is_table(parameter.key, value):
+        texts = [_text(parameter.key, value, folder)]
+    elif isinstance(value, Mapping):
         texts = [f"{name}={_values(parameter, str(name), item, folder)}" for name, item in value.items()]
     else:
         texts = [_text(parameter.key, item, folder) for item in _items(value)]
@@ -130,6 +135,10 @@ def _items(value: object) -> list[object]:
 
 
 def _text(key: str, value: object, folder: str) -> str:
+    if _is_graph(value):
+        value = Platform.from_networkx(value) if key == "platform" else Workflow.from_networkx(value)
+    if _tables.is_table(key, value):
+        return _tables.saved(key, value, folder)
     if isinstance(value, Setting):
         return value._as_setting(key, folder)
     if isinstance(value, (str, bytes, os.PathLike)):

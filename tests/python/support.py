@@ -6,8 +6,10 @@ import subprocess
 import sys
 import tempfile
 import textwrap
+import time
 import unittest
 import warnings
+from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +37,13 @@ def python(code: str, **options: Any) -> subprocess.Popen[str]:
                             stderr=subprocess.PIPE, encoding="utf-8", **options)
 
 
+def is_running(pid: int) -> bool:
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(")")[2].split()[0] != "Z"
+    except OSError:
+        return False
+
+
 class TestCase(unittest.TestCase):
     """Has a `folder` of its own, and keeps Echelon's warnings off the screen."""
 
@@ -42,3 +51,9 @@ class TestCase(unittest.TestCase):
         self.folder = Path(self.enterContext(tempfile.TemporaryDirectory()))
         self.enterContext(warnings.catch_warnings())
         warnings.simplefilter("ignore", echelon.EchelonWarning)
+
+    def wait_until(self, holds: Callable[[], object]) -> None:
+        deadline = time.monotonic() + 120
+        while not holds():
+            self.assertLess(time.monotonic(), deadline)
+            time.sleep(0.02)

@@ -45,6 +45,7 @@ ParameterReference describe_key(const ScenarioKey& key) {
   std::string flag = "--" + std::string(key.name);
   std::ranges::replace(flag, '_', '-');
   ParameterReference parameter{{flag}, key.placeholder, key.help};
+  parameter.repeats = key.is_list;
   parameter.values = catalogue_values(key, flag);
   parameter.offers_files =
       key.may_be_path || key.placeholder.starts_with("FILE") || parameter.values.empty();

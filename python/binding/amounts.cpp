@@ -1,0 +1,23 @@
+// Amounts with units, read as the command line reads them.
+
+#include "binding/module.hpp"
+#include "io/numbers.hpp"
+
+namespace echelon::python {
+namespace {
+
+template <auto kParse>
+std::optional<double> in_base_unit(std::string_view text) {
+  const auto amount = kParse(text);
+  return amount ? std::optional(amount->value()) : std::nullopt;
+}
+
+const Part kAmounts([](py::module_& module) {
+  module.def("parse_time", in_base_unit<parse_time>);
+  module.def("parse_size", in_base_unit<parse_size>);
+  module.def("parse_speed", in_base_unit<parse_speed>);
+  module.def("parse_bandwidth", in_base_unit<parse_bandwidth>);
+});
+
+}  // namespace
+}  // namespace echelon::python
