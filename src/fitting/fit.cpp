@@ -21,6 +21,7 @@ bool can_fit(std::span<const ObservedJob> jobs) {
 FitQuality judge(const WorkloadModel& model, std::span<const ObservedJob> jobs,
                  const ArrivalFitter& arrivals) {
   return {jobs.size(),
+          static_cast<double>(jobs.size()),
           distances(histogram_of(jobs, &ObservedJob::cores),
                     [&](std::int64_t cores) { return model.size_cdf(cores); }),
           distances(histogram_of(jobs, &ObservedJob::runtime),
@@ -88,11 +89,13 @@ Fit fit_model(const Log& log, const Calendar& calendar, ModelForm form, std::uin
   const std::span<const ObservedJob> later = std::span(all).subspan(earlier.size());
   if (can_fit(earlier) && can_fit(later)) {
     Warnings of_no_saved_model;
-    fit.held_back = judge(model_of(earlier, of_no_saved_model), later, arrivals);
+    fit.earlier_model = model_of(earlier, of_no_saved_model);
+    fit.held_back = judge(fit.earlier_model, later, arrivals);
     // The model errs too, by no more than its own sample does, so the size is that of two samples.
     const double size = static_cast<double>(earlier.size()) * static_cast<double>(later.size()) /
                         static_cast<double>(all.size());
     FitQuality& quality = *fit.held_back;
+    quality.effective_size = size;
     quality.size_p_value = p_value_bound(quality.size.kolmogorov_smirnov, size);
     quality.runtime_p_value = p_value_bound(quality.runtime.kolmogorov_smirnov, size);
   }

@@ -25,6 +25,8 @@ std::vector<ObservedJob> observe(const Log& log);
 
 struct FitQuality {
   std::size_t jobs = 0;
+  /// The number of independent draws that chance would put as far from the model.
+  double effective_size = 0;
   Distances size;
   Distances runtime;
   Distances gap;
@@ -40,6 +42,7 @@ struct Fit {
   /// Of the last quarter of the jobs, against a model fitted on the others; nothing for a log that
   /// is too short to split.
   std::optional<FitQuality> held_back;
+  WorkloadModel earlier_model = {};  ///< That model, if jobs were held back.
 };
 
 /// The calendar gives the holidays. Throws InputError if the log is too short or too long.

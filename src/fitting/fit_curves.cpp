@@ -64,17 +64,24 @@ std::vector<CurvePoint> daily_curve(std::span<const ObservedJob> jobs, const Cal
 
 }  // namespace
 
-FitCurves fit_curves(const Log& log, const Calendar& calendar, std::uint64_t seed,
-                     const WorkloadModel& model) {
-  const std::vector<ObservedJob> jobs = observe(log);
-  return {
-      distribution_curve(histogram_of(jobs, &ObservedJob::cores),
-                         [&](std::int64_t cores) { return model.size_cdf(cores); }),
-      distribution_curve(histogram_of(jobs, &ObservedJob::runtime),
-                         [&](std::int64_t seconds) { return model.runtime_cdf(seconds); }),
-      distribution_curve(gaps_of(jobs),
-                         ArrivalFitter(calendar, ModelForm::kAuto, seed).fitted_gaps(model, jobs)),
-      daily_curve(jobs, calendar, model, true), daily_curve(jobs, calendar, model, false)};
+FitCurves fit_curves(const Log& log, const Calendar& calendar, std::uint64_t seed, const Fit& fit) {
+  const std::vector<ObservedJob> all = observe(log);
+  const ArrivalFitter arrivals(calendar, ModelForm::kAuto, seed);
+  const auto curves_of = [&](std::span<const ObservedJob> jobs, const WorkloadModel& model) {
+    return DistributionCurves{
+        distribution_curve(histogram_of(jobs, &ObservedJob::cores),
+                           [&](std::int64_t cores) { return model.size_cdf(cores); }),
+        distribution_curve(histogram_of(jobs, &ObservedJob::runtime),
+                           [&](std::int64_t seconds) { return model.runtime_cdf(seconds); }),
+        distribution_curve(gaps_of(jobs), arrivals.fitted_gaps(model, jobs))};
+  };
+  FitCurves curves{curves_of(all, fit.model), std::nullopt,
+                   daily_curve(all, calendar, fit.model, true),
+                   daily_curve(all, calendar, fit.model, false)};
+  if (fit.held_back) {
+    curves.held_back = curves_of(std::span(all).last(fit.held_back->jobs), fit.earlier_model);
+  }
+  return curves;
 }
 
 }  // namespace echelon

@@ -10,19 +10,23 @@ struct CurvePoint {
   double fitted = 0;
 };
 
-/// A log beside the model of it, for the eye.
-struct FitCurves {
-  // Distribution functions, at enough values to draw them.
+/// Distribution functions, at enough values to draw them.
+struct DistributionCurves {
   std::vector<CurvePoint> size;
   std::vector<CurvePoint> runtime;
   std::vector<CurvePoint> gap;
+};
+
+/// A log beside the model of it, for the eye.
+struct FitCurves {
+  DistributionCurves in_sample;
+  std::optional<DistributionCurves> held_back;
   // Jobs per hour by the hour of the day, for the hours that the log covers.
   std::vector<CurvePoint> workday;
   std::vector<CurvePoint> weekend;
 };
 
-/// Takes what fit_model() took, and the model that it gave.
-FitCurves fit_curves(const Log& log, const Calendar& calendar, std::uint64_t seed,
-                     const WorkloadModel& model);
+/// Takes what fit_model() took, and what it gave.
+FitCurves fit_curves(const Log& log, const Calendar& calendar, std::uint64_t seed, const Fit& fit);
 
 }  // namespace echelon

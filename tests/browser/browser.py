@@ -12,6 +12,7 @@ from selenium.webdriver.support.wait import WebDriverWait
 from program import ProgramTest
 
 PATIENCE = 20
+PHONE_WIDTH = 360
 
 
 def start_chromium(downloads):
@@ -68,6 +69,12 @@ class PageTest(ProgramTest):
         """Its rows, and its title under the empty key."""
         self.assertTrue(self.one("#tooltip").is_displayed())
         return dict(zip(["", *self.texts("#tooltip dt")], self.texts("#tooltip :is(strong, dd)")))
+
+    def use_phone(self):
+        """Until the test ends. Chromium's window itself is never narrower than 500 pixels."""
+        self.addCleanup(self.driver.execute_cdp_cmd, "Emulation.clearDeviceMetricsOverride", {})
+        self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
+                                    {"width": PHONE_WIDTH, "height": 800, "deviceScaleFactor": 1, "mobile": True})
 
     def actions(self):
         return ActionChains(self.driver, duration=0)

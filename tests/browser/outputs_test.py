@@ -189,11 +189,12 @@ class PageData(ProgramTest):
             self.echelon("fit", SAMPLE_LOG, "-o", "model.json", "--html", "page.html", "--json"))
         body = self.data()["body"]
         for part in ("size", "runtime", "gap"):
-            widest = max(abs(observed - fitted) for _, observed, fitted in body[part])
-            self.assertAlmostEqual(widest, result["in_sample"][part]["ks"], delta=0.002)
+            for curves, jobs in (("inSample", "in_sample"), ("heldBack", "held_back")):
+                widest = max(abs(observed - fitted) for _, observed, fitted in body[curves][part])
+                self.assertAlmostEqual(widest, result[jobs][part]["ks"], delta=0.002)
         lines = SAMPLE_LOG.read_text().splitlines()
         cores = [int(line.split()[4]) for line in lines if not line.startswith(";")]
-        for value, observed, _ in body["size"]:
+        for value, observed, _ in body["inSample"]["size"]:
             self.assertAlmostEqual(observed, sum(each <= value for each in cores) / len(cores))
 
     def test_the_command_writes_the_same_bytes_again(self):

@@ -9,7 +9,7 @@ from selenium.webdriver import Keys
 from selenium.webdriver.common.actions.wheel_input import ScrollOrigin
 from selenium.webdriver.support.select import Select
 
-from browser import PageTest
+from browser import PHONE_WIDTH, PageTest
 from program import FAULTS, ROOT, SAMPLE_LOG
 
 LARGE = ("--platform", "clusters:count=4,hosts=64", "--workflow")
@@ -271,10 +271,57 @@ class Reports(PageTest):
         self.assertEqual(self.texts("td:first-child"), ["8", "flat"])
         self.assertEqual(float(self.texts("td:nth-child(3)")[1]), 65)
 
+    def test_a_merged_sweep_on_a_phone_names_no_winner_by_rejection(self):
+        # Three jobs of 100 s, and later one of four cores and 1,000 s, which three cores reject.
+        (self.folder / "wide.swf").write_text("1 0 0 100 1\n2 0 0 100 1\n3 0 0 100 1\n4 500 0 1000 4\n")
+        self.echelon("sweep", "--workload", "wide.swf", "--platform", "clusters:hosts={n},speed={s}", "--vary", "n=3,4",
+                     "--vary", "s=2Gf,500Mf,1.99Gf", "--goal", "mean_turnaround<=5m", "--out", "wide")
+        self.use_phone()
+        self.open("merge", "wide")
+        # The mean is 325 s at 1 Gflop/s.
+        self.assertEqual(self.texts("h1"), [
+            "Mean turnaround ranges from 2.71 min (n=4, s=2Gf, tied with 1 other) to 10.8 min (n=4, s=500Mf); "
+            "mean_turnaround<=5m holds at 2 of 6 points; 3 points are left out for losing jobs."])
+        self.assertIn("wide.swf on clusters:hosts={n},speed={s}", self.texts("header .note")[0])
+        self.assertIn("Tied with it: n=4, s=1.99Gf.", self.texts(".lead")[0])
+        self.assertEqual(self.texts("td:nth-child(2)"), ["500Mf", "1.99Gf", "2Gf"] * 2)
+        self.assertEqual(self.texts("figure:first-child .x-axis text")[0], "500Mf")
+        self.assertEqual(self.texts("td:last-child"),
+                         ["missed: rejects 25% of the jobs"] * 3 + ["missed", "met: tied", "met: best"])
+        self.assertEqual({text for text in self.texts("th, .y-label") if "turnaround" in text}, {"Mean turnaround (min)"})
+        verdict = self.one("tr.answer td:last-child").rect
+        self.assertGreater(self.one("table").rect["width"], PHONE_WIDTH)
+        self.assertLessEqual(verdict["x"] + verdict["width"], PHONE_WIDTH)
+
+    def test_deciding_points_get_room_and_zeros_stay_on_a_log_scale(self):
+        # Of 40 jobs of 100 s, the last waits 100 s on 20 to 39 hosts, and not at all on more.
+        (self.folder / "forty.swf").write_text("".join(f"{job} 0 0 100 1\n" for job in range(1, 41)))
+        self.open("sweep", "--workload", "forty.swf", "--platform", "clusters:hosts={n}", "--out", "forty",
+                  "--vary", "n=1,38..41,400", "--goal", "max_wait<=50s")
+        marks = "figure:first-child .series path[transform]"
+        places = [mark.rect["x"] for mark in self.all(marks)]
+        self.assertEqual(len(places), 4)
+        self.assertGreater(places[2] - places[1], 100)
+        self.one("[name='Only near the goal']").click()
+        self.assertTrue(self.one("[name='Log scale']").is_selected())
+        heights = [mark.rect["y"] + mark.rect["height"] / 2 for mark in self.all(marks)]
+        self.assertEqual(len(heights), 6)
+        zero = self.one("figure:first-child .zero").rect
+        self.assertAlmostEqual(heights[5], zero["y"] + zero["height"] / 2, delta=2)
+        self.assertGreater(heights[3], heights[2] + 20)
+
+    def test_a_fit_names_and_draws_the_part_that_is_off(self):
+        (self.folder / "drift.swf").write_text("".join(
+            f"{job} {job * 600} 0 {10 if job <= 300 else 500} 1\n" for job in range(1, 401)))
+        self.open("fit", "drift.swf", "-o", "model.json")
+        self.assertRegex(self.texts("h1")[0], "^The model is far from the log: .*run times[a-z ]* off by 100")
+        self.assertEqual((self.texts("h3")[1], self.texts(".grade")[1]),
+                         ("Run time, held back", "100 percentage points apart: far"))
+
     def test_a_fit_in_a_narrow_window(self):
         self.open("fit", SAMPLE_LOG, "-o", "model.json")
-        self.assertIn("of 3,000 jobs", self.texts("h1")[0])
-        self.assertEqual(self.texts(".legend text"), ["log", "model"] * 5)
+        self.assertIn("All 3,000 jobs", " ".join(self.texts(".note")))
+        self.assertEqual(self.texts(".legend text"), ["log", "model"] * 8)
         size = self.driver.get_window_size()
         self.addCleanup(self.driver.set_window_size, size["width"], size["height"])
         self.driver.set_window_size(500, 800)

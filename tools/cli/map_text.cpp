@@ -76,13 +76,15 @@ std::string map_text(const Grid& grid, const WinnerMap& map) {
   const std::size_t columns = across.values.size();
   Table table(columns + 1);
   MapLines headings{upwards != nullptr ? upwards->name : ""};
-  for (const std::string& value : across.values) {
+  for (const MapCell& cell : std::span(map.cells).first(columns)) {
+    const std::string value = grid.values(cell.place)[map.plan.axes.front()];
     headings.push_back(fmt::format("{}={}", across.name, printable(value)));
   }
   table.add(headings);
   // The last row is on top, as in a chart.
   for (std::size_t row = map.cells.size() / columns; row-- > 0;) {
-    std::vector<MapLines> blocks{{upwards != nullptr ? printable(upwards->values[row]) : ""}};
+    const std::string value = grid.values(map.cells[row * columns].place)[map.plan.axes.back()];
+    std::vector<MapLines> blocks{{upwards != nullptr ? printable(value) : ""}};
     for (std::size_t column = 0; column < columns; ++column) {
       blocks.push_back(cell_lines(grid, map.plan, map.cells[(row * columns) + column]));
     }

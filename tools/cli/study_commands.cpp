@@ -239,8 +239,8 @@ Command sweep_command() {
        {"--rivals", "NAME",
         "The variable whose values the map compares (default: the levels of tree, or mode)"},
        {"--minimize", "FIGURE",
-        "What the map's winner has least of (default: makespan, or mean_turnaround of several "
-        "jobs)"},
+        "What the best point or the map's winner has least of (default: makespan, or "
+        "mean_turnaround of several jobs)"},
        kTie,
        {"--precision", "FIGURE=WIDTH",
         "Replicate until the interval is within ± this: makespan=1%, mean_wait=5s", false, true},

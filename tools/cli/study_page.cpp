@@ -52,7 +52,7 @@ StudyPage::StudyPage(const Arguments& arguments, const Study* study,
 
 void StudyPage::write(const SweepResult& result) {
   if (page_) {
-    page_->write(sweep_report(result, templates_, command_));
+    page_->write(sweep_report(result, command_));
   }
 }
 

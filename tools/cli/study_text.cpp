@@ -6,8 +6,10 @@
 
 #include <fmt/format.h>
 
+#include "cli/best_point_text.hpp"
 #include "cli/map_text.hpp"
 #include "cli/table.hpp"
+#include "study/sweep/amounts.hpp"
 #include "study/sweep/columns.hpp"
 
 namespace echelon::cli {
@@ -85,7 +87,7 @@ std::string summary_table(const Summary& summary) {
   headings.emplace_back("runs");
   table.add(add_cells(
       headings, [](const Figure& figure) { return std::string(figure.name); }, "change", "goals"));
-  for (const PointId point : grid.points()) {
+  for (const PointId point : points_by_size(grid)) {
     const Sample& sample = summary.sample(point);
     Cells cells = value_cells(grid, point);
     cells.push_back(runs_cell(sample));
@@ -94,12 +96,14 @@ std::string summary_table(const Summary& summary) {
       table.add(cells);
       continue;
     }
-    table.add(add_cells(
+    cells = add_cells(
         cells, [&](const Figure& figure) { return estimate_cell(sample.estimate(figure), figure); },
         design.baseline_of(point) == point
             ? "baseline"
             : change_cell(sample.percent_difference(summary.baseline(point), *columns.front())),
-        meets(sample, design.goals()) ? "met" : "missed"));
+        summary.meets_goals(point) ? "met" : "missed");
+    cells.push_back(summary.flaw_text(point));
+    table.add(cells);
   }
   std::string text = table.text() + "\nTimes are seconds";
   text += design.replications() > 1 ? ", and ± is a 95% interval." : ".";
@@ -116,6 +120,14 @@ std::string counted(std::size_t number, std::string_view noun) {
 
 std::string within_folder(const std::string& folder, std::string_view name) {
   return printable((std::filesystem::path(folder) / name).string());
+}
+
+std::string template_text(const std::vector<Setting>& scenario) {
+  Cells settings;
+  for (const Setting& setting : scenario) {
+    settings.push_back(setting.key + ' ' + printable(setting.text));
+  }
+  return fmt::format("Scenario: {}\n", fmt::join(settings, "; "));
 }
 
 std::string verdict_cell(const CapacityResult::Trial& trial) {
@@ -270,8 +282,12 @@ std::string sweep_text(const SweepResult& result) {
   } else if (points <= kMostPointsPrinted) {
     table = summary_table(*result.summary);
   }
-  return fmt::format("{}{} of {}: {}, {}\n", table, counted(result.runs, "run"),
-                     counted(points, "point"), within_folder(result.folder, "runs.csv"),
+  if (!result.map) {
+    table += best_point_text(*result.summary, *result.best);
+  }
+  return fmt::format("{}{}{} of {}: {}, {}\n", table, template_text(result.scenario),
+                     counted(result.runs, "run"), counted(points, "point"),
+                     within_folder(result.folder, "runs.csv"),
                      within_folder(result.folder, "summary.csv"));
 }
 

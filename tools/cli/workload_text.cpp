@@ -51,18 +51,19 @@ std::array<double, 3> demand_of(const WorkloadModel& model) {
   return {model.mean_rate() * kSecondsPerHour, core_seconds, model.mean_rate() * core_seconds};
 }
 
-void add_quality(Table& table, std::string_view part, const FitQuality& quality) {
+void add_quality(Table& table, std::string_view part, const FitQuality& quality,
+                 const FitGrades& grades) {
   const auto add = [&](std::string label, std::string what, const Distances& distances,
-                       std::optional<double> p_value) {
+                       std::optional<double> p_value, FitGrade grade) {
     std::string p_text = p_value ? fmt::format("{:.3f}", std::max(*p_value, 0.001)) : "-";
-    table.add({std::move(label), std::move(what),
-               fmt::format("{:.3f}", distances.kolmogorov_smirnov),
-               grouped(distances.anderson_darling, 1), std::move(p_text)});
+    table.add(
+        {std::move(label), std::move(what), fmt::format("{:.3f}", distances.kolmogorov_smirnov),
+         grouped(distances.anderson_darling, 1), std::move(p_text), std::string(name_of(grade))});
   };
   add(fmt::format("{} {} jobs", part, count(quality.jobs)), "size", quality.size,
-      quality.size_p_value);
-  add("", "run time", quality.runtime, quality.runtime_p_value);
-  add("", "gap", quality.gap, std::nullopt);
+      quality.size_p_value, grades[0]);
+  add("", "run time", quality.runtime, quality.runtime_p_value, grades[1]);
+  add("", "gap", quality.gap, std::nullopt, grades[2]);
 }
 
 std::string replay_text(const std::optional<ModelReplay>& replay) {
@@ -138,19 +139,21 @@ std::string fit_text(const FitReport& report) {
   demand.add({"busy cores", amount_or_dash(report.log.busy_cores()), seconds(busy_cores)});
 
   Table quality(2);
-  quality.add({"distance from", "", "Kolmogorov-Smirnov", "Anderson-Darling", "p at most"});
-  add_quality(quality, "all", report.fit.in_sample);
+  quality.add(
+      {"distance from", "", "Kolmogorov-Smirnov", "Anderson-Darling", "p at most", "verdict"});
+  add_quality(quality, "all", report.fit.in_sample, report.verdict.in_sample);
   if (report.fit.held_back) {
-    add_quality(quality, "the last", *report.fit.held_back);
+    add_quality(quality, "the last", *report.fit.held_back, *report.verdict.held_back);
   }
   return fmt::format(
-      "{}\n{}\n{}\n{}\n{}", components_text(report.fit.model), demand.text(),
+      "{}\n{}\n{}\n{}\n{}\n{}\n{}", components_text(report.fit.model), demand.text(),
       replay_text(report.replay), quality.text(),
       report.fit.held_back
           ? "The last jobs are held against a model of the others. The saved model is of all "
             "jobs.\n"
             "No p-value holds for jobs that a model was fitted to, or for gaps.\n"
-          : "The log is too short to hold jobs back, and no p-value holds without that.\n");
+          : "The log is too short to hold jobs back, and no p-value holds without that.\n",
+      report.verdict.summary, report.verdict.advice.empty() ? "" : report.verdict.advice + '\n');
 }
 
 }  // namespace echelon::cli

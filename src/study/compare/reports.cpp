@@ -88,6 +88,12 @@ Json curve_report(const std::vector<CurvePoint>& curve) {
   return json;
 }
 
+Json curves_report(const DistributionCurves& curves) {
+  return {{"size", curve_report(curves.size)},
+          {"runtime", curve_report(curves.runtime)},
+          {"gap", curve_report(curves.gap)}};
+}
+
 }  // namespace
 
 std::string report_document(std::string_view kind, Json body, const std::string& command,
@@ -126,16 +132,17 @@ std::string fit_report(const FitReport& report, const FitCurves& curves,
       Json::array({or_null(report.log.jobs_per_hour()), model.mean_rate() * kSecondsPerHour}),
       Json::array({or_null(report.log.mean_core_seconds()), core_seconds}),
       Json::array({or_null(report.log.busy_cores()), model.mean_rate() * core_seconds})};
-  return report_document("fit",
-                         {{"log", request.log_path},
-                          {"result", Json::parse(to_json(report))},
-                          {"demand", demand},
-                          {"size", curve_report(curves.size)},
-                          {"runtime", curve_report(curves.runtime)},
-                          {"gap", curve_report(curves.gap)},
-                          {"workday", curve_report(curves.workday)},
-                          {"weekend", curve_report(curves.weekend)}},
-                         request.command, report.warnings);
+  return report_document(
+      "fit",
+      {{"log", request.log_path},
+       {"result", Json::parse(to_json(report))},
+       {"demand", demand},
+       {"advice", report.verdict.advice},
+       {"inSample", curves_report(curves.in_sample)},
+       {"heldBack", curves.held_back ? curves_report(*curves.held_back) : Json()},
+       {"workday", curve_report(curves.workday)},
+       {"weekend", curve_report(curves.weekend)}},
+      request.command, report.warnings);
 }
 
 }  // namespace echelon

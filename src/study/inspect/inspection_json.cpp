@@ -173,6 +173,20 @@ Json json_of(const FitQuality& quality) {
           {"gap", test(quality.gap, std::nullopt)}};
 }
 
+Json json_of(const FitVerdict& verdict) {
+  const auto parts = [](const FitGrades& grades) {
+    return Json{
+        {"size", name_of(grades[0])}, {"runtime", name_of(grades[1])}, {"gap", name_of(grades[2])}};
+  };
+  const auto one = [](std::optional<FitGrade> grade) {
+    return grade ? Json(name_of(*grade)) : Json();
+  };
+  return {{"in_sample", parts(verdict.in_sample)},
+          {"held_back", verdict.held_back ? parts(*verdict.held_back) : Json()},
+          {"busy_cores", one(verdict.busy_cores)},
+          {"waits", one(verdict.waits)}};
+}
+
 Json json_of(const ModelReplay& replay) {
   const auto wait = [](const Estimate& own) {
     return Json{{"mean_wait", own.mean}, {"ci95", or_null(own.ci95)}};
@@ -189,6 +203,9 @@ Json json_of(const ModelReplay& replay) {
 std::string to_json(const FitReport& report) {
   return document({{"form", report.form},
                    {"seed", report.seed},
+                   {"verdict", name_of(report.verdict.grade)},
+                   {"summary", report.verdict.summary},
+                   {"grades", json_of(report.verdict)},
                    {"in_sample", json_of(report.fit.in_sample)},
                    {"held_back", report.fit.held_back ? json_of(*report.fit.held_back) : Json()},
                    {"replay", report.replay ? json_of(*report.replay) : Json()},

@@ -46,6 +46,22 @@ Calendar calendar_of(const Log& log, std::string holidays) {
   return calendar;
 }
 
+FitEffects effects_in(const FitReport& report) {
+  // The model's load is a mean over whole weeks, which a shorter log need not have.
+  const Seconds least_span(14.0 * kSecondsPerDay);
+  const WorkloadModel& model = report.fit.model;
+  FitEffects effects;
+  if (const double busy = report.log.busy_cores().value_or(0);
+      busy > 0 && report.log.span() >= least_span) {
+    effects.busy_cores_ratio = model.mean_rate() * model.mean_core_seconds(model.widest()) / busy;
+  }
+  if (report.replay) {
+    effects.waits = report.replay->model_grade;
+    effects.are_waits_longer = report.replay->model.mean > report.replay->log.value();
+  }
+  return effects;
+}
+
 }  // namespace
 
 std::vector<std::string> convert_log(const std::string& log_path, const LogView& view,
@@ -97,9 +113,9 @@ FitReport fit_log(const FitRequest& request) {
   const auto replay = replay_model(log, fit.model, calendar, request.seed, warnings);
   FitReport report{request.form,   request.seed,        facts_of(log),
                    std::move(fit), warnings.messages(), replay};
+  report.verdict = judge_fit(report.fit, effects_in(report));
   if (page) {
-    page->write(
-        fit_report(report, fit_curves(log, calendar, request.seed, report.fit.model), request));
+    page->write(fit_report(report, fit_curves(log, calendar, request.seed, report.fit), request));
   }
   return report;
 }

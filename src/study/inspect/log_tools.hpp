@@ -1,6 +1,6 @@
 #pragma once
 
-#include "fitting/fit.hpp"
+#include "fitting/fit_verdict.hpp"
 #include "study/inspect/inspection.hpp"
 #include "study/inspect/model_replay.hpp"
 
@@ -28,6 +28,7 @@ struct FitReport {
   Fit fit;
   std::vector<std::string> warnings;
   std::optional<ModelReplay> replay = {};
+  FitVerdict verdict = {};
 };
 
 /// Fits a model and saves it. Throws InputError.

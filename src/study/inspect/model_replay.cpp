@@ -83,20 +83,27 @@ class CorePoolReplay {
   Testbed testbed_;
 };
 
-void warn_of_imitations(const Log& log, const ModelReplay& replay, Warnings& warnings) {
+void judge_imitations(const Log& log, ModelReplay& replay, Warnings& warnings) {
   const Seconds mean_runtime = mean_runtime_of(log);
   const auto is_far = [&](const Estimate& wait) {
     return !WaitGap{replay.log, Seconds(wait.mean), mean_runtime}.is_within(WaitGap::kRough) &&
            std::abs(wait.mean - replay.log.value()) > wait.ci95.value_or(0);
   };
   const auto warn = [&](std::string_view what, const Estimate& wait, std::string_view why) {
-    warnings.add(log.path(), kWholeFile,
-                 fmt::format("{} is far off in waits: on {} cores its jobs wait {} on average, and "
-                             "the log's {}; {}",
-                             what, replay.cores, duration_text(Seconds(wait.mean)),
-                             duration_text(replay.log), why));
+    const std::string how = replay.log > Seconds()
+                                ? fmt::format("their mean is {:+.0f}% from the log's",
+                                              100 * (wait.mean / replay.log.value() - 1))
+                                : "its jobs wait, and the log's do not";
+    warnings.add(
+        log.path(), kWholeFile,
+        fmt::format("{} is far off in waits: on {} cores {}; {}", what, replay.cores, how, why));
   };
   if (is_far(replay.model)) {
+    // The log is one draw, and single draws spread more widely than their mean does.
+    const double spread = replay.model.ci95.value_or(0) * std::sqrt(replay.replications + 1);
+    replay.model_grade = std::abs(replay.model.mean - replay.log.value()) > spread
+                             ? FitGrade::kFar
+                             : FitGrade::kUnsure;
     warn("the model", replay.model, "it leaves out time limits, and how alike a user's jobs are");
   }
   if (replay.resampled && is_far(*replay.resampled)) {
@@ -132,7 +139,7 @@ std::optional<ModelReplay> replay_model(const Log& log, const WorkloadModel& mod
     replay.resampled =
         pool.over_seeds(seed, replications, std::bind_front(&Resampler::open, &resampler));
   }
-  warn_of_imitations(log, replay, warnings);
+  judge_imitations(log, replay, warnings);
   return replay;
 }
 

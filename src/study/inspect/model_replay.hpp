@@ -1,6 +1,7 @@
 #pragma once
 
 #include "echelon/experiment/results.hpp"
+#include "fitting/fit_verdict.hpp"
 #include "formats/log/calendar.hpp"
 #include "formats/log/log.hpp"
 #include "generate/workload_model.hpp"
@@ -14,6 +15,7 @@ struct ModelReplay {
   Seconds log;
   Estimate model;
   std::optional<Estimate> resampled;  ///< Nothing for a log of a week or less.
+  FitGrade model_grade = FitGrade::kClose;
 };
 
 /// Warns if the model's waits are far from the log's. Nothing for a log that is too large.

@@ -42,7 +42,7 @@ std::vector<const Figure*> sweep_columns(const Summary& summary) {
   const Design& design = summary.design();
   std::vector<const Figure*> columns = design.shown();
   const bool is_chosen = !columns.empty();
-  add_column(columns, design.map() ? design.map()->figure : nullptr);
+  add_column(columns, design.minimized());
   for (const Precision& precision : design.precisions()) {
     add_column(columns, precision.figure);
   }

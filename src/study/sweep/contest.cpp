@@ -18,7 +18,8 @@ constexpr double kRoundingPercent = 1e-7;
 
 bool is_clear_lead(const Sample& best, const Sample& other, std::size_t contestants,
                    const ContestRules& rules) {
-  const Estimate lead = *other.difference(best, *rules.figure);
+  // Two points need not have a replication in which both have jobs of the figure's class.
+  const Estimate lead = other.difference(best, *rules.figure).value_or(Estimate());
   const double tie = std::max(rules.tie_percent, kRoundingPercent) / 100;
   if (lead.mean <= tie * std::abs(best.estimate(*rules.figure)->mean)) {
     return false;

@@ -61,6 +61,8 @@ Design::Design(Grid grid, std::size_t replications, std::vector<Setting> options
       goals_(goals_in(options_)),
       shown_(figures_in(options_, "show")),
       map_(MapPlan::read(grid_, options_)),
+      minimized_(figure_in(options_, "minimize")),
+      tie_percent_(tie_percent_in(options_)),
       is_random_(is_random),
       replications_(replications),
       max_replications_(replications) {

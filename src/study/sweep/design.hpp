@@ -38,6 +38,9 @@ class Design {
   const std::vector<const Figure*>& shown() const { return shown_; }
   const std::vector<Precision>& precisions() const { return precisions_; }
   const std::optional<MapPlan>& map() const { return map_; }
+  /// What the best point is to have least of; null leaves the choice to the runs.
+  const Figure* minimized() const { return minimized_; }
+  double tie_percent() const { return tie_percent_; }
   /// False only if it is known that seeds change nothing.
   bool is_random() const { return is_random_; }
   /// The least that a point gets.
@@ -74,6 +77,8 @@ class Design {
   std::vector<const Figure*> shown_;
   std::vector<Precision> precisions_;
   std::optional<MapPlan> map_;
+  const Figure* minimized_;
+  double tie_percent_;
   bool is_random_;
   std::size_t replications_;
   std::size_t max_replications_;

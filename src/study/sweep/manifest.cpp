@@ -156,7 +156,12 @@ Manifest Manifest::parse(TextFile file) {
   std::string experiment = root.at("experiment").text();
   std::string release = root.at("version").text();
   Design design = design_in(root, file.path);
-  return {std::move(file), std::move(experiment), std::move(release), std::move(design)};
+  std::vector<Setting> scenario;
+  for (const JsonValue& member : root.at("scenario").members()) {
+    scenario.push_back({member.key(), member.text(), Origin::file(file.path)});
+  }
+  return {std::move(file), std::move(experiment), std::move(release), std::move(design),
+          std::move(scenario)};
 }
 
 std::string Manifest::difference_from(const Manifest& other) const {
@@ -192,9 +197,7 @@ Description describe(const Study& study, const Inputs& inputs) {
     json["scenario"][setting.key] = setting.text;
   }
   add_design(json, design);
-  if (design.map()) {
-    json["runs_are"] = is_random ? "random" : "exact";
-  }
+  json["runs_are"] = is_random ? "random" : "exact";
   for (const std::uint64_t first : first_seeds) {
     json["seeds"].push_back({{"first", first}, {"last", first + design.max_replications() - 1}});
   }

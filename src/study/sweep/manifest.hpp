@@ -17,6 +17,7 @@ struct Manifest {
   std::string experiment;
   std::string release;  ///< That wrote it.
   Design design;
+  std::vector<Setting> scenario;  ///< With `{name}` still in it.
 
   /// How another experiment differs, as "its seeds differ".
   std::string difference_from(const Manifest& other) const;

@@ -115,8 +115,6 @@ std::optional<MapPlan> MapPlan::read(const Grid& grid, const std::vector<Setting
     }
     set_rivals(plan, grid, rivals.empty() ? usual_rivals(plan, grid) : rivals.front().text);
   });
-  plan.figure = figure_in(options, "minimize");
-  plan.tie_percent = tie_percent_in(options);
   return plan;
 }
 

@@ -15,8 +15,6 @@ struct MapPlan {
   bool is_by_levels = false;      ///< Its values are trees, and those of one depth are one rival.
   std::vector<std::string> rivals;
   std::vector<std::size_t> rival_of_value;
-  const Figure* figure = nullptr;  ///< Null leaves the choice to the runs.
-  double tie_percent = 0;
 };
 
 }  // namespace echelon

@@ -12,6 +12,7 @@
 #include "io/suggestion.hpp"
 #include "io/text.hpp"
 #include "network/cluster_spec.hpp"
+#include "study/sweep/amounts.hpp"
 #include "study/sweep/placeholders.hpp"
 #include "study/sweep/variations.hpp"
 
@@ -21,7 +22,6 @@ namespace {
 constexpr auto kSweepOnly =
     std::to_array<std::string_view>({"baseline", "precision", "max_replications", "map", "rivals"});
 constexpr auto kSearchOnly = std::to_array<std::string_view>({"find", "front"});
-constexpr auto kSearchOrMap = std::to_array<std::string_view>({"minimize", "tie"});
 
 /// Before any message can quote a value that holds a password.
 void refuse_given_secrets(const StudyRequest& request, const ScenarioFile& file) {
@@ -133,9 +133,6 @@ void Study::drop_unused_options(Kind kind) {
     return;
   }
   drop(kSearchOnly, "capacity uses");
-  if (with_key(options_, "map").empty()) {
-    drop(kSearchOrMap, "capacity and a map use");
-  }
 }
 
 void Study::add_modes(std::vector<Variation>& variations) {

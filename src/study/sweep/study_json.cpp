@@ -48,7 +48,7 @@ Json swept_point_json(const Summary& summary, PointId point) {
   const Sample& sample = summary.sample(point);
   Json json = sample_json(design.grid(), point, sample);
   if (!design.goals().empty()) {
-    json["meets_goals"] = meets(sample, design.goals());
+    json["meets_goals"] = summary.meets_goals(point);
   }
   if (design.grid().size() > 1) {
     json["baseline"] = values_json(design.grid(), design.baseline_of(point));
@@ -78,6 +78,22 @@ Json standing_json(const Grid& grid, const Standing& standing) {
           {"figure", estimate_json(standing.value)},
           {"behind_percent", estimate_json(standing.behind_percent)},
           {"beaten", standing.is_beaten}};
+}
+
+Json best_json(const Grid& grid, const BestPoint& best) {
+  if (best.ranking.empty()) {
+    return nullptr;
+  }
+  Json json{{"values", values_json(grid, best.ranking.front().point)},
+            {"minimize", best.rules.figure->name},
+            {"figure", estimate_json(best.ranking.front().value)},
+            {"tie_percent", best.rules.tie_percent},
+            {"tied", Json::array()},
+            {"may_be_chance", best.may_be_chance}};
+  for (const Standing& standing : best.ties()) {
+    json["tied"].push_back(standing_json(grid, standing));
+  }
+  return json;
 }
 
 Json map_cell_json(const Grid& grid, const MapPlan& plan, const MapCell& cell) {
@@ -139,6 +155,11 @@ std::string to_json(const SweepResult& result) {
   }
   for (const PointId point : result.summary->design().grid().points()) {
     json["points"].push_back(swept_point_json(*result.summary, point));
+    json["points"].back()["left_out"] = result.best->left_out.contains(point);
+  }
+  json["best"] = best_json(result.summary->design().grid(), *result.best);
+  for (const Setting& setting : result.scenario) {
+    json["template"][setting.key] = setting.text;
   }
   if (result.map) {
     json["map"] = map_json(result.summary->design().grid(), *result.map);

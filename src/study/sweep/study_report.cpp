@@ -6,8 +6,10 @@
 
 #include "io/output_names.hpp"
 #include "study/compare/report_json.hpp"
+#include "study/sweep/amounts.hpp"
 #include "study/sweep/columns.hpp"
 #include "study/sweep/inputs.hpp"
+#include "study/sweep/lost_jobs.hpp"
 
 namespace echelon {
 namespace {
@@ -57,6 +59,37 @@ Json standing_report(const Standing& standing) {
           {"isBeaten", standing.is_beaten}};
 }
 
+void add_best_point(Json& body, const BestPoint& best) {
+  for (const Standing& standing : best.ranking) {
+    body["points"][index(standing.point)]["standing"] = standing_report(standing);
+  }
+  if (!best.ranking.empty()) {
+    body["tiePercent"] = best.rules.tie_percent;
+    body["best"] = {{"point", best.ranking.front().point},
+                    {"figure", best.rules.figure->name},
+                    {"mayBeChance", best.may_be_chance}};
+  }
+}
+
+/// For each variable, the sizes of the values that the points have, or null if they have none.
+void add_amounts(Json& body) {
+  Json all = Json::array();
+  for (std::size_t variable = 0; variable < body["variables"].size(); ++variable) {
+    std::set<std::string> distinct;
+    for (const Json& point : body["points"]) {
+      distinct.insert(point["values"][variable].get<std::string>());
+    }
+    const std::vector<std::string> values(distinct.begin(), distinct.end());
+    const std::optional<std::vector<double>> amounts = amounts_of(values);
+    Json pairs;
+    for (std::size_t i = 0; amounts && i < values.size(); ++i) {
+      pairs.push_back(Json::array({values[i], (*amounts)[i]}));
+    }
+    all.push_back(std::move(pairs));
+  }
+  body["amounts"] = std::move(all);
+}
+
 // Points are given by their numbers.
 Json map_report(const WinnerMap& map) {
   Json json{{"axes", map.plan.axes},
@@ -84,18 +117,20 @@ Json map_report(const WinnerMap& map) {
 
 }  // namespace
 
-std::string sweep_report(const SweepResult& result, const std::vector<Setting>& templates,
-                         const std::string& command) {
+std::string sweep_report(const SweepResult& result, const std::string& command) {
   const Summary& summary = *result.summary;
   const Design& design = summary.design();
   const Grid& grid = design.grid();
   const std::vector<const Figure*> columns = sweep_columns(summary);
-  Json body = study_outline(grid, templates, design.goals(), columns);
+  Json body = study_outline(grid, result.scenario, design.goals(), columns);
   body["baseline"] = design.baseline_label();
   for (const PointId point : grid.points()) {
     const Sample& sample = summary.sample(point);
     Json json = point_report(grid, point, sample, columns, grid.size());
-    json["meets"] = meets(sample, design.goals());
+    json["meets"] = summary.meets_goals(point);
+    json["isLeftOut"] = result.best->left_out.contains(point);
+    json["loss"] = lost_jobs_text(sample);
+    json["remark"] = summary.flaw_text(point);
     json["isBaseline"] = design.baseline_of(point) == point;
     json["change"] =
         estimate_pair(sample.percent_difference(summary.baseline(point), *columns.front()));
@@ -103,7 +138,10 @@ std::string sweep_report(const SweepResult& result, const std::vector<Setting>& 
   }
   if (result.map) {
     body["map"] = map_report(*result.map);
+  } else {
+    add_best_point(body, *result.best);
   }
+  add_amounts(body);
   return report_document("sweep", std::move(body), command, result.warnings);
 }
 
@@ -132,6 +170,7 @@ std::string capacity_report(const CapacityResult& result, const std::vector<Sett
     }
     body["points"].push_back(std::move(json));
   }
+  add_amounts(body);
   return report_document("capacity", std::move(body), command, result.warnings);
 }
 

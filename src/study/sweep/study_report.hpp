@@ -9,8 +9,7 @@ namespace echelon {
 // `templates` is the scenario with `{name}` still in it.
 
 /// The result must have a summary.
-std::string sweep_report(const SweepResult& result, const std::vector<Setting>& templates,
-                         const std::string& command);
+std::string sweep_report(const SweepResult& result, const std::string& command);
 std::string capacity_report(const CapacityResult& result, const std::vector<Setting>& templates,
                             const std::string& command);
 

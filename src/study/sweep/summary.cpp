@@ -9,6 +9,7 @@
 #include "io/numbers.hpp"
 #include "observe/trace_csv.hpp"
 #include "study/sweep/class_figures.hpp"
+#include "study/sweep/lost_jobs.hpp"
 
 namespace echelon {
 namespace {
@@ -47,6 +48,28 @@ Summary::Summary(Design design, RunRecords records)
     runs_.insert(runs_.end(), added.runs().begin(), added.runs().end());
   }
   figures_ = figures_of(runs_);
+  shedders_ = shedders_among(sound_points(), design_.goals());
+}
+
+Contestants Summary::sound_points() const {
+  Contestants points;
+  for (const PointId point : design_.grid().points()) {
+    const Sample& own = sample(point);
+    if (own.successes() > 0 && own.failures() == 0 && !own.has_empty_run()) {
+      points.emplace(point, &own);
+    }
+  }
+  return points;
+}
+
+bool Summary::meets_goals(PointId point) const {
+  return !shedders_.contains(point) && meets(sample(point), design_.goals());
+}
+
+std::string Summary::flaw_text(PointId point) const {
+  const std::string loss = lost_jobs_text(sample(point));
+  const Flaw flaw = judge(sample(point), design_.goals()).flaw;
+  return loss.empty() && flaw != Flaw::kRunsFailed ? std::string(text_of(flaw)) : loss;
 }
 
 std::size_t Summary::failures() const {
@@ -65,6 +88,9 @@ std::vector<std::string> Summary::warnings() const {
         too_wide, samples_.size(), design_.max_replications()));
   }
   std::vector<const Figure*> asked = design_.shown();
+  if (design_.minimized() != nullptr) {
+    asked.push_back(design_.minimized());
+  }
   std::ranges::transform(design_.goals(), std::back_inserter(asked), &Goal::figure);
   std::ranges::transform(design_.precisions(), std::back_inserter(asked), &Precision::figure);
   std::set<std::string_view> absent;
@@ -135,7 +161,7 @@ std::string Summary::summary_csv() const {
   for (const PointId point : design_.grid().points()) {
     const Sample& own = sample(point);
     text += fmt::format("{}{},{}", variable_fields(point), own.successes(), own.failures());
-    text += goals.empty() ? "" : fmt::format(",{}", meets(own, goals));
+    text += goals.empty() ? "" : fmt::format(",{}", meets_goals(point));
     for (const Figure* figure : figures_) {
       text += next_fields(own.estimate(*figure));
     }

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <set>
+
 #include "study/sweep/design.hpp"
 #include "study/sweep/judgement.hpp"
 
@@ -23,6 +25,13 @@ class Summary {
   const Sample& sample(PointId point) const { return samples_[index(point)]; }
   const Sample& baseline(PointId point) const { return sample(design_.baseline_of(point)); }
 
+  /// Those whose runs all succeeded and measured jobs.
+  Contestants sound_points() const;
+  /// Never by losing jobs that another point runs.
+  bool meets_goals(PointId point) const;
+  /// What its figures do not show: "rejects 28% of the jobs", "backlog grows". May be empty.
+  std::string flaw_text(PointId point) const;
+
   std::vector<std::string> warnings() const;
   std::string runs_csv() const;
   std::string summary_csv() const;
@@ -36,6 +45,7 @@ class Summary {
   std::vector<Sample> samples_;
   std::vector<const RunRecord*> runs_;
   std::vector<const Figure*> figures_;
+  std::set<PointId> shedders_;
 };
 
 }  // namespace echelon

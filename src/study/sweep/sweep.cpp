@@ -70,8 +70,9 @@ struct OpenSweep {
   std::vector<std::string> warnings;
 };
 
-SweepResult conclude(SweepFolder& folder, const std::string& path, Summary summary,
-                     std::vector<std::string> warnings) {
+SweepResult conclude(SweepFolder& folder, const std::string& path, const Manifest& manifest,
+                     RunRecords records, std::vector<std::string> warnings) {
+  Summary summary(manifest.design, std::move(records));
   folder.write("runs.csv", summary.runs_csv());
   folder.write("summary.csv", summary.summary_csv());
   folder.compact(summary.runs());
@@ -82,7 +83,16 @@ SweepResult conclude(SweepFolder& folder, const std::string& path, Summary summa
   if (summary.design().map()) {
     std::ranges::copy(map.emplace(summary).warnings, std::back_inserter(warnings));
   }
-  return {path, {}, runs, failures, std::move(summary), std::move(warnings), std::move(map)};
+  BestPoint best(summary);
+  return {path,
+          {},
+          runs,
+          failures,
+          std::move(summary),
+          std::move(warnings),
+          std::move(map),
+          std::move(best),
+          manifest.scenario};
 }
 
 SweepResult conclude_shard(OpenSweep& open, const SweepOptions& options) {
@@ -184,7 +194,7 @@ SweepResult sweep(const Study& study, const SweepOptions& options) {
   if (options.shard.count > 1) {
     return conclude_shard(open, options);
   }
-  return conclude(open.folder, options.folder, Summary(open.design(), std::move(open.records)),
+  return conclude(open.folder, options.folder, open.description.manifest, std::move(open.records),
                   std::move(open.warnings));
 }
 
@@ -211,7 +221,7 @@ SweepResult merge(const std::vector<std::string>& folders, const std::string& in
                                  name_the_absent(manifest.design, missing, journals.shards)));
   }
   folder.claim(manifest, {});
-  return conclude(folder, into, Summary(manifest.design, std::move(journals.records)), {});
+  return conclude(folder, into, manifest, std::move(journals.records), {});
 }
 
 Backlog prepare_shards(const Study& study, const SweepOptions& options, std::size_t most_shards) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "study/sweep/best_point.hpp"
 #include "study/sweep/runner.hpp"
 #include "study/sweep/winner_map.hpp"
 
@@ -19,7 +20,9 @@ struct SweepResult {
   std::size_t failures = 0;
   std::optional<Summary> summary;  ///< Nothing for one shard of several.
   std::vector<std::string> warnings;
-  std::optional<WinnerMap> map = {};  ///< If the study asks for one, and there is a summary.
+  std::optional<WinnerMap> map = {};   ///< If the study asks for one, and there is a summary.
+  std::optional<BestPoint> best = {};  ///< If there is a summary.
+  std::vector<Setting> scenario = {};  ///< With `{name}` still in it, if there is a summary.
 };
 
 /// Does the runs of a shard that the folder lacks, and for a whole sweep writes the tables. Throws

@@ -1,12 +1,10 @@
 #include "study/sweep/variations.hpp"
 
 #include <algorithm>
-#include <map>
 #include <set>
 
 #include <fmt/core.h>
 
-#include "io/numbers.hpp"
 #include "io/text.hpp"
 #include "study/sweep/grid.hpp"
 
@@ -29,20 +27,6 @@ Variation parse_variation(std::string_view text) {
           Origin::flag(std::string(kVaryFlag))};
 }
 
-std::optional<double> amount_of(std::string_view text) {
-  if (const auto time = parse_time(text)) {
-    return time->value();
-  }
-  if (const auto speed = parse_speed(text)) {
-    return speed->value();
-  }
-  if (const auto size = parse_size(text)) {
-    return size->value();
-  }
-  const auto bandwidth = parse_bandwidth(text);
-  return bandwidth ? std::optional(bandwidth->value()) : std::nullopt;
-}
-
 }  // namespace
 
 const ScenarioKey* scenario_key_named(std::string_view name) {
@@ -62,18 +46,6 @@ std::vector<Variation> with_flags(std::vector<Variation> variations,
     (known == variations.end() ? variations.emplace_back() : *known) = std::move(variation);
   }
   return variations;
-}
-
-void sort_if_amounts(std::vector<std::string>& values) {
-  std::multimap<double, std::string> by_amount;
-  for (const std::string& value : values) {
-    const std::optional<double> amount = amount_of(value);
-    if (!amount) {
-      return;
-    }
-    by_amount.emplace_hint(by_amount.end(), *amount, value);
-  }
-  std::ranges::transform(by_amount, values.begin(), [](const auto& entry) { return entry.second; });
 }
 
 std::vector<std::string> values_of(const Variation& variation, const ScenarioKey* key) {

@@ -16,7 +16,4 @@ std::vector<Variation> with_flags(std::vector<Variation> variations,
 /// With lists and ranges written out. `key` is the one that the variable sets, or null.
 std::vector<std::string> values_of(const Variation& variation, const ScenarioKey* key);
 
-/// Sorts them by size, if all are times, speeds, sizes or bandwidths.
-void sort_if_amounts(std::vector<std::string>& values);
-
 }  // namespace echelon

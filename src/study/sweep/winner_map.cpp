@@ -1,30 +1,15 @@
 #include "study/sweep/winner_map.hpp"
 
 #include <algorithm>
-#include <limits>
 
 #include <fmt/core.h>
 
+#include "study/sweep/amounts.hpp"
 #include "study/sweep/columns.hpp"
+#include "study/sweep/lost_jobs.hpp"
 
 namespace echelon {
 namespace {
-
-/// A point that loses jobs looks better than it is, unless a goal says how many it may lose.
-void drop_losers_of_jobs(Contestants& contestants, const std::vector<Goal>& goals) {
-  for (const Figure* loss : {&figure("rejected"), &figure("failed")}) {
-    const auto lost = [&](const auto& entry) {
-      return entry.second->estimate(*loss).value_or(Estimate()).mean;
-    };
-    double fewest = std::numeric_limits<double>::infinity();
-    for (const auto& entry : contestants) {
-      fewest = std::min(fewest, lost(entry));
-    }
-    if (std::ranges::count(goals, loss, &Goal::figure) == 0) {
-      std::erase_if(contestants, [&](const auto& entry) { return lost(entry) > fewest; });
-    }
-  }
-}
 
 MapCell judge_cell(const std::vector<PointId>& points, const Summary& summary,
                    const WinnerMap& map) {
@@ -34,11 +19,15 @@ MapCell judge_cell(const std::vector<PointId>& points, const Summary& summary,
   for (const PointId point : points) {
     const Sample& sample = summary.sample(point);
     tried += sample.successes() + sample.failures() > 0 ? 1 : 0;
-    if (sample.estimate(*map.rules.figure) && meets(sample, design.goals())) {
+    if (sample.estimate(*map.rules.figure) && sample.failures() == 0 && !sample.has_empty_run()) {
       contestants.emplace(point, &sample);
     }
   }
   drop_losers_of_jobs(contestants, design.goals());
+  if (!design.goals().empty()) {
+    std::erase_if(contestants,
+                  [&](const auto& entry) { return !summary.meets_goals(entry.first); });
+  }
 
   MapCell cell{points.front(), {}, tried - contestants.size()};
   for (const Standing& standing : standings_of(contestants, map.rules)) {
@@ -66,13 +55,16 @@ std::optional<std::size_t> MapCell::winner() const {
 
 WinnerMap::WinnerMap(const Summary& summary)
     : plan(*summary.design().map()),
-      rules{plan.figure != nullptr ? plan.figure : &leading_figure(summary.runs()),
-            plan.tie_percent, summary.design().is_random()} {
+      rules{summary.design().minimized() != nullptr ? summary.design().minimized()
+                                                    : &leading_figure(summary.runs()),
+            summary.design().tie_percent(), summary.design().is_random()} {
   const Grid& grid = summary.design().grid();
   std::map<std::pair<std::size_t, std::size_t>, std::vector<PointId>> by_row_and_column;
-  for (const PointId point : grid.points()) {
-    by_row_and_column[{grid.choice(point, plan.axes.back()), grid.choice(point, plan.axes.front())}]
-        .push_back(point);
+  const std::vector<PointId> in_order = points_by_size(grid);
+  // A point's place in that order gives the ranks of its values.
+  for (const PointId place : grid.points()) {
+    by_row_and_column[{grid.choice(place, plan.axes.back()), grid.choice(place, plan.axes.front())}]
+        .push_back(in_order[index(place)]);
   }
   std::size_t left_out = 0;
   for (const auto& [place, points] : by_row_and_column) {

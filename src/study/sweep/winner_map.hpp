@@ -29,7 +29,7 @@ struct WinnerMap {
 
   MapPlan plan;
   ContestRules rules;
-  std::vector<MapCell> cells;  ///< Row by row.
+  std::vector<MapCell> cells;  ///< Row by row. Amounts are in the order of their size.
   std::vector<std::string> warnings;
 };
 

@@ -17,16 +17,19 @@ function shownAgents([master, ...submasters]) {
 /** @param {Element} parent @param {Variant} variant @param {number} style @param {string} title */
 function addAgentLoads(parent, { agents }, style, title) {
   const shown = shownAgents(agents);
+  const unit = timeUnit(d3.max(agents, (agent) => agent.deciding + agent.receiving + agent.sending) || 0);
+  /** @param {number} seconds */
+  const timeText = (seconds) => figureText('', [seconds, null], unit);
   /** @type {[string, (agent: AgentLoad) => number, (value: number) => string][]} */
   const all = [
-    ['Deciding', (agent) => agent.deciding, durationText],
-    ['Messages', (agent) => agent.receiving + agent.sending, durationText],
-    ['Collecting', (agent) => agent.collecting, durationText],
-    ['Dispatching', (agent) => agent.dispatching, durationText],
-    ['Down', (agent) => agent.down_time, durationText],
+    ['Deciding', (agent) => agent.deciding, timeText],
+    ['Messages', (agent) => agent.receiving + agent.sending, timeText],
+    ['Collecting', (agent) => agent.collecting, timeText],
+    ['Dispatching', (agent) => agent.dispatching, timeText],
+    ['Down', (agent) => agent.down_time, timeText],
     ['Mean inbox', (agent) => agent.mean_inbox, (value) => d3.format(',.2f')(value)],
     ['Longest inbox', (agent) => agent.longest_inbox, (value) => d3.format(',')(value)],
-    ['Memory', (agent) => agent.peak_bytes, (value) => figureText('master_peak_bytes', [value, null])],
+    ['Memory', (agent) => agent.peak_bytes, (value) => figureText('agent_peak_bytes', [value, null])],
   ];
   const columns = all.filter(([, read]) => agents.some((agent) => read(agent) > 0));
   const rows = shown.map((agent) => ({

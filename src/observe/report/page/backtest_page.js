@@ -18,9 +18,19 @@ function errorText(share) {
   return d3.format('+.1%')(share);
 }
 
+/** @param {number} seconds */
+function makespanText(seconds) {
+  return figureText('makespan', [seconds, null]);
+}
+
+/** @param {RecordedRun[]} runs */
+function settleRecordedUnit(runs) {
+  settleUnits(runs.map((run) => ({ makespan: [run.logged.makespan, null] })));
+}
+
 /** @param {Prediction} prediction */
 function predictionCells({ makespan, error }) {
-  return [numberText(makespan), errorText(error)];
+  return [numberText(makespan / unitOf('makespan').size), errorText(error)];
 }
 
 /** @param {PooledErrors} errors */
@@ -30,37 +40,32 @@ function errorsText(errors) {
 
 /** @param {RecordedRun[]} runs @param {Predictor[]} predictors @returns {Plot} */
 function predictionPlot(runs, predictors) {
+  const unit = unitOf('makespan');
   /** @type {Series[]} */
   const series = predictors.map(({ name, predictions }, style) => ({
     name,
     style,
     marks: style === 0 ? 'solid' : 'hollow',
-    // A logarithmic axis has no zero.
-    points: runs
-      .map((run, i) => ({
-        x: run.logged.makespan,
-        y: predictions[i].makespan,
-        isRinged: style === 0 && run.doubts.length > 0,
-        tip: () => ({
-          title: run.file,
-          rows: [
-            ['Recorded', durationText(run.logged.makespan)],
-            [capitalized(name), `${durationText(predictions[i].makespan)} (${errorText(predictions[i].error)})`],
-          ],
-        }),
-      }))
-      .filter((point) => point.y > 0),
+    points: runs.map((run, i) => ({
+      x: run.logged.makespan / unit.size,
+      y: predictions[i].makespan / unit.size,
+      isRinged: style === 0 && run.doubts.length > 0,
+      tip: () => ({
+        title: run.file,
+        rows: [
+          ['Recorded', makespanText(run.logged.makespan)],
+          [capitalized(name), `${makespanText(predictions[i].makespan)} (${errorText(predictions[i].error)})`],
+        ],
+      }),
+    })),
   }));
-  const times = [
-    ...runs.map((run) => run.logged.makespan),
-    ...series.flatMap(({ points }) => points.map((point) => point.y)),
-  ];
+  const times = series.flatMap(({ points }) => points.flatMap(({ x, y }) => [x, y])).filter((time) => time > 0);
   const domain = [Math.min(...times) / 1.3, Math.max(...times) * 1.3];
   const tip = () => ({ title: 'On this line a prediction is exact', rows: [] });
   series.unshift({ name: 'exact', style: 6, line: 'straight', points: domain.map((x) => ({ x, y: x, tip })) });
   return {
-    x: { label: 'Recorded makespan (s), on a log scale', isLog: true, domain },
-    y: { label: 'Predicted makespan (s)', isLog: true, domain },
+    x: { label: `${withUnit('Recorded makespan', unit)}, on a log scale`, isLog: true, domain },
+    y: { label: withUnit('Predicted makespan', unit), isLog: true, domain },
     series,
     ring: 'doubtful record',
     height: 380,
@@ -70,6 +75,7 @@ function predictionPlot(runs, predictors) {
 /** @param {Element} main @param {RecordedRun[]} runs @param {Predictor[]} predictors @param {string} note */
 function addPredictions(main, runs, predictors, note) {
   const section = addSection(main, 'Predicted against recorded', note);
+  const unit = unitOf('makespan');
   const plot = predictionPlot(runs, predictors);
   const holder = addHtml(section, 'div', { class: 'charts' });
   new Chart(holder, 'Makespan', (chart, width) => drawPlot(chart, width, plot)).render();
@@ -84,13 +90,13 @@ function addPredictions(main, runs, predictors, note) {
   );
   addTable(
     addSection(main, 'Runs', 'A doubtful record counts like the others. The warnings say more of each doubt.'),
-    ['Run', 'Doubts', 'Tasks', 'Cores', 'Recorded (s)'].concat(
-      predictors.flatMap(({ name }) => [`${capitalized(name)} (s)`, 'Error']),
+    ['Run', 'Doubts', 'Tasks', 'Cores', withUnit('Recorded', unit)].concat(
+      predictors.flatMap(({ name }) => [withUnit(capitalized(name), unit), 'Error']),
     ),
     runs.map((run, i) => [
       run.file,
       distinct(run.doubts.map((doubt) => doubt.kind.replace(/_/g, ' '))).join(', '),
-      ...[run.tasks, run.cores, run.logged.makespan].map((value) => numberText(value)),
+      ...[run.tasks, run.cores, run.logged.makespan / unit.size].map((value) => numberText(value)),
       ...predictors.map(({ predictions }) => predictions[i]).flatMap(predictionCells),
     ]),
     2,
@@ -100,9 +106,10 @@ function addPredictions(main, runs, predictors, note) {
 /** @param {Element} main @param {BacktestBody} body @param {AddHeader} addHeader */
 function addBacktestPage(main, { system, errors, runs }, addHeader) {
   const [{ logged, simulated }] = runs;
+  settleRecordedUnit(runs);
   const outcome =
     runs.length === 1
-      ? `the run takes ${durationText(simulated.makespan)}, and it really took ${durationText(logged.makespan)}`
+      ? `the run takes ${makespanText(simulated.makespan)}, and it really took ${makespanText(logged.makespan)}`
       : `${counted(runs.length, 'run')} are off by ${errorsText(errors)}`;
   const known = runs.filter((run) => run.calibrated_on).length;
   addHeader(
@@ -116,13 +123,14 @@ function addBacktestPage(main, { system, errors, runs }, addHeader) {
 
 /** @param {Element} main @param {CalibrationBody} body @param {AddHeader} addHeader */
 function addCalibrationPage(main, { system, ranges, errors, runs }, addHeader) {
+  settleRecordedUnit(runs);
   addHeader(
     errors.left_out
       ? `On runs that were left out of the fit, the calibration is off by ${errorsText(errors.left_out)}.`
       : 'A single run was fitted, so nothing tests this calibration.',
     `Calibrated on ${counted(runs.length, 'run')}`,
   );
-  addTable(
+  addVerdictTable(
     addSection(main, 'Parameters', 'Within its plausible range the runs fit about as well, once the others adapt.'),
     ['Parameter', 'Value', 'Plausible', 'Determined'],
     SYSTEM_PARAMETERS.map((name) => {

@@ -142,6 +142,16 @@ function addTable(parent, headings, rows, textColumns = 1) {
   });
 }
 
+/**
+ * A table whose last column stays in view while the others scroll.
+ * @param {Element} parent @param {string[]} headings @param {string[][]} rows
+ */
+function addVerdictTable(parent, headings, rows, textColumns = 1) {
+  const elements = addTable(parent, headings, rows, textColumns);
+  /** @type {Element} */ (parent.lastElementChild).classList.add('verdicts');
+  return elements;
+}
+
 /** @param {Element} parent @param {string[][]} pairs @param {string} style */
 function addPairs(parent, pairs, style) {
   const list = addHtml(parent, 'dl', { class: style });

@@ -4,19 +4,11 @@
 const FIT_PARTS = /** @type {const} */ ([
   { key: 'size', noun: 'sizes', title: 'Job size', label: 'Cores' },
   { key: 'runtime', noun: 'run times', title: 'Run time', label: 'Run time (s)' },
-  { key: 'gap', noun: 'gaps', title: 'Gap between submissions', label: 'Gap (s)' },
+  { key: 'gap', noun: 'gaps', title: 'Gap between jobs', label: 'Gap (s)' },
 ]);
 
-/** @param {FitBody} body */
-function fitAnswer({ result }) {
-  /** @param {FitQuality} quality */
-  const worst = (quality) => numberText(100 * Math.max(...FIT_PARTS.map((part) => quality[part.key].ks)), 2);
-  const unseen = result.held_back ? `, and within ${worst(result.held_back)} for jobs that it has not seen` : '';
-  return (
-    `The model matches the distributions of size, run time and gap of ${counted(result.in_sample.jobs, 'job')}` +
-    ` to within ${worst(result.in_sample)} percentage points${unseen}.`
-  );
-}
+// Values are whole numbers, so on a logarithmic axis zero can stand one step before 1.
+const PLACE_OF_ZERO = 0.3;
 
 /**
  * The log's series and the model's.
@@ -41,14 +33,36 @@ function fitSeries(curve, factor, titleOf, unit) {
 
 /** @param {Curve} curve @param {string} label @returns {Plot} */
 function distributionPlot(curve, label) {
-  // A logarithmic axis has no zero. What lies there is in the height at 1.
-  const positive = curve.filter(([value]) => value > 0);
+  const series = fitSeries(curve, 100, (value) => `${label}: at most ${numberText(value)}`, '%');
+  series.forEach(({ points }) => points.forEach((point) => (point.x = point.x || PLACE_OF_ZERO)));
+  const hasZeros = curve.some(([value, observed, fitted]) => value === 0 && observed + fitted > 0);
+  const [least, most] = [hasZeros ? PLACE_OF_ZERO : 1, Math.max(2, curve[curve.length - 1][0])];
+  const values = most <= 128 ? d3.range(8).map((i) => 2 ** i) : d3.range(12).map((i) => 10 ** i);
+  /** @type {Ticks} */
+  const ticks = [0, ...values].map((value) => [value || PLACE_OF_ZERO, numberText(value)]);
   return {
-    x: { label: `${label}, on a log scale`, isLog: true, domain: [1, Math.max(2, curve[curve.length - 1][0])] },
+    x: { label: `${label}, on a log scale`, isLog: true, domain: [least, most], ticks },
     y: { label: 'Jobs with at most this (%)', domain: [0, 100] },
-    series: fitSeries(positive, 100, (value) => `${label}: at most ${numberText(value)}`, '%'),
+    series: series.map((each) => ({ ...each, points: each.points.filter((point) => point.x >= least) })),
     height: 230,
   };
+}
+
+/**
+ * @param {Element} section @param {FitCurves} curves @param {FitQuality} quality @param {FitGrades} grades
+ * @param {string} ending Of the charts' titles.
+ */
+function addDistributions(section, curves, quality, grades, ending) {
+  const holder = addHtml(section, 'div', { class: 'charts three' });
+  const charts = FIT_PARTS.map(({ key, title, label }) => {
+    const plot = distributionPlot(curves[key], label);
+    const chart = new Chart(holder, title + ending, (own, width) => drawPlot(own, width, plot));
+    const apart = `${numberText(100 * quality[key].ks, 2)} percentage points apart`;
+    const grade = grades[key];
+    chart.caption.after(addHtml(chart.element, 'p', { class: `note grade ${grade}` }, `${apart}: ${grade}`));
+    return chart;
+  });
+  charts.forEach((chart) => chart.render());
 }
 
 /** @param {Curve} curve @param {number} most @returns {Plot} */
@@ -65,7 +79,7 @@ function dailyPlot(curve, most) {
 
 /** @param {Element} main @param {ModelReplay} replay */
 function addModelReplay(main, { cores, replications, log, model, resampled }) {
-  const unit = timeUnit(log.mean_wait);
+  const unit = timeUnit(Math.max(log.mean_wait, model.mean_wait));
   /** @param {{mean_wait: number, ci95?: number} | null} wait */
   const cell = (wait) => figureText('mean_wait', wait ? [wait.mean_wait, wait.ci95 || null] : undefined, unit);
   const note = `Under EASY on ${counted(cores, 'core')}, with 95% intervals over ${replications} seeds.`;
@@ -76,16 +90,23 @@ function addModelReplay(main, { cores, replications, log, model, resampled }) {
 /** @param {Element} main @param {FitBody} body @param {AddHeader} addHeader */
 function addFitPage(main, body, addHeader) {
   const { result } = body;
-  addHeader(fitAnswer(body), `${body.log} · form ${result.form} · seed ${result.seed}`);
-  const note = 'The widest upright distance between the two curves is the Kolmogorov–Smirnov distance.';
-  const distributions = addHtml(addSection(main, 'Fitted against observed', note), 'div', { class: 'charts three' });
-  const charts = FIT_PARTS.map(
-    (part) =>
-      new Chart(distributions, part.title, (chart, width) =>
-        drawPlot(chart, width, distributionPlot(body[part.key], part.label)),
-      ),
-  );
+  const { grades } = result;
+  addHeader(result.summary, `${body.log} · form ${result.form} · seed ${result.seed}`);
+  if (body.advice) {
+    addHtml(main, 'p', { class: 'lead' }, body.advice);
+  }
+  if (body.heldBack && result.held_back && grades.held_back) {
+    const note =
+      `The last ${counted(result.held_back.jobs, 'job')}, against a model fitted to the others. ` +
+      'This shows how well the past predicts what comes next.';
+    const section = addSection(main, 'Jobs that the model has not seen', note);
+    addDistributions(section, body.heldBack, result.held_back, grades.held_back, ', held back');
+  }
+  const note = `All ${counted(result.in_sample.jobs, 'job')}, against the saved model, which was fitted to them.`;
+  const seen = addSection(main, 'Fitted against observed', note);
+  addDistributions(seen, body.inSample, result.in_sample, grades.in_sample, '');
 
+  const charts = [];
   const cycle = addHtml(addSection(main, 'Daily cycle'), 'div', { class: 'charts' });
   const most = d3.max([...body.workday, ...body.weekend], ([, observed, fitted]) => Math.max(observed, fitted)) || 1;
   for (const [title, curve] of /** @type {const} */ ([
@@ -107,8 +128,8 @@ function addFitPage(main, body, addHeader) {
     addModelReplay(main, result.replay);
   }
 
-  /** @param {string} which @param {FitQuality} quality */
-  const rowsOf = (which, quality) =>
+  /** @param {string} which @param {FitQuality} quality @param {FitGrades} own */
+  const rowsOf = (which, quality, own) =>
     FIT_PARTS.map((part) => {
       const { ks, ad, ks_p_value: p } = quality[part.key];
       return [
@@ -117,16 +138,19 @@ function addFitPage(main, body, addHeader) {
         ks.toFixed(3),
         d3.format(',.1f')(ad),
         p === null ? '–' : Math.max(p, 0.001).toFixed(3),
+        own[part.key],
       ];
     });
-  const caveat = result.held_back
-    ? 'The last jobs are held against a model of the others. ' +
-      'No p-value holds for jobs that a model was fitted to, or for gaps.'
-    : 'The log is too short to hold jobs back, and no p-value holds without that.';
-  addTable(
-    addSection(main, 'Distances', caveat),
-    ['Jobs', 'Of', 'Kolmogorov–Smirnov', 'Anderson–Darling', 'p at most'],
-    [...rowsOf('all', result.in_sample), ...(result.held_back ? rowsOf('the last', result.held_back) : [])],
+  const notes = [
+    'The Kolmogorov–Smirnov distance is the widest upright distance between the two curves.',
+    'Up to 0.05 is close, up to 0.10 rough, and more is far; where chance can explain it, the verdict is unsure.',
+    'No p-value holds for jobs that a model was fitted to, or for gaps.',
+  ];
+  const unseen = result.held_back && grades.held_back ? rowsOf('the last', result.held_back, grades.held_back) : [];
+  addVerdictTable(
+    addSection(main, 'Distances', notes.join(' ')),
+    ['Jobs', 'Of', 'Kolmogorov–Smirnov', 'Anderson–Darling', 'p at most', 'Verdict'],
+    [...rowsOf('all', result.in_sample, grades.in_sample), ...unseen],
     2,
   );
 }

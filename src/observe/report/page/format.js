@@ -48,6 +48,7 @@ const FIGURES = {
   p99_wait: ['99th-percentile wait', 'time'],
   max_wait: ['Longest wait', 'time'],
   mean_turnaround: ['Mean turnaround', 'time'],
+  agent_down_time: ['Time agents were down', 'time'],
   time_alone: ['Time alone', 'time'],
   max_slowdown: ['Largest slowdown'],
   slr: ['Schedule length ratio'],
@@ -111,10 +112,39 @@ function timeUnit(seconds) {
 }
 
 /**
- * The unit that suits a figure's values up to `largest`.
- * @param {string} figure @param {number} largest
+ * A figure has one unit wherever it stands on the page.
+ * @type {Map<string, Unit>}
  */
-function unitOf(figure, largest) {
+const PAGE_UNITS = new Map();
+
+/**
+ * A plan and a bound are read against the makespan, and so share its unit.
+ * @param {string} figure
+ */
+function leaderOf(figure) {
+  return figure === 'planned_makespan' || figure === 'lower_bound' ? 'makespan' : figure;
+}
+
+/**
+ * Gives each figure that has no unit yet the one that suits its middle value.
+ * @param {Figures[]} all
+ */
+function settleUnits(all) {
+  for (const figure of distinct(all.flatMap((figures) => Object.keys(figures).map(leaderOf)))) {
+    const means = all.map((figures) => meanOf(figures, figure)).filter((mean) => mean > 0);
+    PAGE_UNITS.set(figure, unitOf(figure, means.sort((a, b) => a - b)[Math.floor(means.length / 2)] || 0));
+  }
+}
+
+/**
+ * The figure's unit on this page, or else one that suits values up to `largest`.
+ * @param {string} figure @returns {Unit}
+ */
+function unitOf(figure, largest = 0) {
+  const settled = PAGE_UNITS.get(leaderOf(figure));
+  if (settled) {
+    return settled;
+  }
   switch ((FIGURES[figure] || [])[1]) {
     case 'time':
       return timeUnit(largest);
@@ -150,7 +180,7 @@ function figureText(figure, estimate, unit = unitOf(figure, estimate ? estimate[
 
 /** @param {number} seconds */
 function durationText(seconds) {
-  return figureText('makespan', [seconds, null]);
+  return figureText('', [seconds, null], timeUnit(seconds));
 }
 
 /** @param {number} share */
@@ -167,17 +197,18 @@ function changeText(percent) {
 }
 
 /**
- * A figure's heading and cells for a table, all to the same place. Times stay seconds, as in the
- * program's other outputs.
+ * A figure's heading and cells for a table, all to the same place.
  * @param {string} figure @param {(Estimate | undefined)[]} estimates
  */
 function figureCells(figure, estimates) {
-  const unit = unitOf(figure, 1);
+  const unit = unitOf(figure);
   const means = estimates.map((estimate) => (estimate ? estimate[0] / unit.size : 0));
   const least = d3.min(means.filter((mean) => mean > 0)) || 1;
   const most = d3.max(means) || 0;
   const isWhole = estimates.every((estimate, i) => Number.isInteger(means[i]) && !(estimate && estimate[1]));
-  const format = d3.format(`,.${isWhole ? 0 : clamp(2 - Math.floor(Math.log10(least)), 1, most < 100 ? 6 : 1)}f`);
+  // The least value gets two digits and the largest four.
+  const decimals = Math.max(1 - Math.floor(Math.log10(least)), 3 - Math.floor(Math.log10(most || 1)));
+  const format = d3.format(`,.${isWhole ? 0 : clamp(decimals, 1, 9)}f`);
   /** @param {Estimate} estimate */
   const cell = ([mean, interval]) => format(mean / unit.size) + (interval ? ` ± ${format(interval / unit.size)}` : '');
   return [withUnit(labelOf(figure), unit), ...estimates.map((each) => (each ? cell(each) : '–'))];

@@ -184,7 +184,7 @@ class Gantt {
         const { start, end } = schedule.data;
         const title = addText(svg, left, y + 14, schedule.name, { 'font-weight': 'bold', 'font-size': 14 });
         const aside = addSvg(title, 'tspan', { dx: 12, 'font-weight': 'normal', 'font-size': FONT_SIZE, fill: MUTED });
-        aside.textContent = `makespan ${durationText(end - start)}`;
+        aside.textContent = `makespan ${figureText('makespan', [end - start, null])}`;
         y += 26;
       }
       const box = { left, right, top: y, bottom: y + this.panelHeight() };

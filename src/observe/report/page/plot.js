@@ -1,7 +1,10 @@
 // Curves and points with intervals, and bars that rank.
 'use strict';
 
-/** @typedef {{x: number, y: number, interval?: number | null, tip: () => Tip, isRinged?: boolean}} PlotPoint */
+/**
+ * @typedef {{x: number, y: number, interval?: number | null, tip: () => Tip, isRinged?: boolean, isHollow?: boolean}}
+ *   PlotPoint
+ */
 
 /**
  * @typedef {object} Series
@@ -29,6 +32,7 @@
  * @property {Series[]} series
  * @property {{y: number, label: string}[]} [rules]
  * @property {string} [ring] What a ringed point is.
+ * @property {string} [hollow] What a hollow one is.
  * @property {number} [height]
  * @property {number} [left] To line up with another chart.
  */
@@ -38,6 +42,8 @@
 const LINE_COLOURS = ['#0072b2', '#d55e00', '#009e73', '#cc79a7', '#e69f00', '#56b4e9', '#333333'];
 const RULE_STYLE = { stroke: INK, 'stroke-dasharray': '5 4' };
 const RING_STYLE = { r: 8.5, fill: 'none', stroke: INK, 'stroke-width': 1.8 };
+// A logarithmic axis has no zero, so zeros get a row this far below it.
+const ZERO_ROOM = 26;
 const DASHES = ['none', '7 3', '2 2.5', '10 3 2 3', '4 4'];
 
 /** @param {number} style */
@@ -52,7 +58,7 @@ function lineStyle(style) {
 }
 
 /** @param {Element} parent @param {Series} series @param {number} x @param {number} y */
-function drawMark(parent, series, x, y) {
+function drawMark(parent, series, x, y, isHollow = series.marks === 'hollow') {
   const shapes = [d3.symbolCircle, d3.symbolSquare, d3.symbolTriangle, d3.symbolDiamond, d3.symbolWye];
   const area = series.points.length > 60 ? 16 : 48;
   addSvg(parent, 'path', {
@@ -61,7 +67,7 @@ function drawMark(parent, series, x, y) {
       .type(shapes[series.style % shapes.length])
       .size(area)(),
     transform: `translate(${hundredths(x)} ${hundredths(y)})`,
-    fill: series.marks === 'hollow' ? 'white' : lineColour(series.style),
+    fill: isHollow ? 'white' : lineColour(series.style),
     stroke: lineColour(series.style),
     'stroke-width': 1.4,
   });
@@ -114,13 +120,14 @@ function axisTicks(axis, scale, spacing) {
   return values.map((value) => [scale(value), numberText(value)]);
 }
 
-/** @param {Element} parent @param {Series} series @param {d3.Scale} x @param {d3.Scale} y @param {boolean} isAlone */
-function drawSeries(parent, series, x, y, isAlone) {
+/**
+ * @param {Element} parent @param {Series} series @param {d3.Scale} x @param {(value: number) => number} height
+ * @param {boolean} isAlone
+ */
+function drawSeries(parent, series, x, height, isAlone) {
   const { points } = series;
   const colour = lineColour(series.style);
   const curve = series.line === 'steps' ? d3.curveStepAfter : d3.curveLinear;
-  /** @param {number} value */
-  const height = (value) => hundredths(y(Math.max(value, y.domain()[0])));
   /** @param {PlotPoint} point */
   const low = (point) => height(point.y - (point.interval || 0));
   /** @param {PlotPoint} point */
@@ -131,7 +138,7 @@ function drawSeries(parent, series, x, y, isAlone) {
     /** @type {d3.Area<PlotPoint>} */
     const area = d3.area();
     area.curve(curve).x((point) => hundredths(x(point.x)));
-    area.y0(series.isFilled ? () => y.range()[0] : low).y1(high);
+    area.y0(series.isFilled ? () => height(0) : low).y1(high);
     addSvg(group, 'path', { d: area(points) || '', fill: colour, 'fill-opacity': 0.14 });
   }
   if (series.line) {
@@ -143,7 +150,7 @@ function drawSeries(parent, series, x, y, isAlone) {
       (point) => `M${hundredths(x(point.x)) - 3} ${low(point)}h6m-3 0V${high(point)}m-3 0h6`,
     );
     addSvg(group, 'path', { class: 'intervals', d: whiskers.join(''), fill: 'none', stroke: colour });
-    points.forEach((point) => drawMark(group, series, x(point.x), height(point.y)));
+    points.forEach((point) => drawMark(group, series, x(point.x), height(point.y), point.isHollow || undefined));
   }
 }
 
@@ -155,8 +162,9 @@ function drawPlot(chart, width, plot) {
   const { svg } = chart;
   const points = plot.series.flatMap((series) => series.points);
   const rules = plot.rules || [];
-  const heights = points.flatMap((point) => [point.y, point.y + (point.interval || 0)]);
-  heights.push(...rules.map((rule) => rule.y), ...(plot.y.isLog ? [] : [0]));
+  const all = [...points.flatMap((point) => [point.y, point.y + (point.interval || 0)]), ...rules.map(({ y }) => y)];
+  const heights = plot.y.isLog ? all.filter((value) => value > 0) : [...all, 0];
+  const zeroRoom = heights.length < all.length ? ZERO_ROOM : 0;
   const height = plot.height || clamp(width * 0.45, 200, 340);
   const y = scaleFor(plot.y, heights, [height, 0]);
   if (!plot.y.domain) {
@@ -170,9 +178,14 @@ function drawPlot(chart, width, plot) {
   if (plot.ring && points.some((point) => point.isRinged)) {
     entries.push({ name: plot.ring, draw: (sample) => addSvg(sample, 'circle', RING_STYLE) });
   }
+  if (plot.hollow && points.some((point) => point.isHollow)) {
+    entries.push(seriesEntry({ name: plot.hollow, style: 0, marks: 'hollow', points: [] }));
+  }
   const top = 10 + drawLegend(svg, entries, left, width);
   const box = { left, right: width - 18, top, bottom: top + height };
-  y.range([box.bottom, box.top]);
+  y.range([box.bottom - zeroRoom, box.top]);
+  /** @param {number} value */
+  const level = (value) => hundredths(value <= 0 && zeroRoom ? box.bottom : y(Math.max(value, y.domain()[0])));
   const inset = plot.x.domain ? 0 : 16;
   const x = scaleFor(
     plot.x,
@@ -184,17 +197,21 @@ function drawPlot(chart, width, plot) {
     addSvg(svg, 'path', { d: `M${box.left} ${hundredths(position)}H${box.right}`, stroke: GRID });
     addText(svg, box.left - 7, position, text, { 'text-anchor': 'end', fill: MUTED });
   }
+  if (zeroRoom) {
+    addText(svg, box.left - 7, box.bottom, '0', { class: 'zero', 'text-anchor': 'end', fill: MUTED });
+    addSvg(svg, 'path', { d: `M${box.left - 5} ${box.bottom - zeroRoom / 2}l10 -4m-10 8l10 -4`, stroke: MUTED });
+  }
   drawBottomAxis(svg, box, axisTicks(plot.x, x, 90), plot.x.label);
   drawSideLabel(svg, box, plot.y.label);
   for (const rule of rules) {
-    const d = `M${box.left} ${hundredths(y(rule.y))}H${box.right}`;
+    const d = `M${box.left} ${level(rule.y)}H${box.right}`;
     addSvg(svg, 'path', { class: 'rule', d, ...RULE_STYLE });
   }
-  plot.series.forEach((series) => drawSeries(svg, series, x, y, plot.series.length === 1));
+  plot.series.forEach((series) => drawSeries(svg, series, x, level, plot.series.length === 1));
   for (const point of points) {
-    chart.targets.push({ x: x(point.x), y: y(point.y), tip: point.tip });
+    chart.targets.push({ x: x(point.x), y: level(point.y), tip: point.tip });
     if (point.isRinged) {
-      addSvg(svg, 'circle', { class: 'ring', cx: x(point.x), cy: y(point.y), ...RING_STYLE });
+      addSvg(svg, 'circle', { class: 'ring', cx: x(point.x), cy: level(point.y), ...RING_STYLE });
     }
   }
   return box.bottom + 46;
@@ -206,7 +223,6 @@ function drawPlot(chart, width, plot) {
  * @property {number} style
  * @property {Estimate} estimate
  * @property {number[]} runs
- 
  * @property {Tip} tip
  */
 

@@ -132,7 +132,11 @@ interface StudyBody {
   goals: { text: string; figure: string; limit: number }[];
   columns: string[];
   points: StudyPoint[];
+  /** By variable: each value with its size in the base unit, or null if the values are no amounts. */
+  amounts: ([value: string, size: number][] | null)[];
   baseline?: string;
+  /** Of a sweep without a map. */
+  best?: { point: number; figure: string; mayBeChance: boolean };
   find?: 'smallest' | 'largest' | 'cheapest' | 'tree';
   tiePercent?: number;
   map?: MapData;
@@ -147,6 +151,11 @@ interface StudyPoint {
   figures: Figures;
   meets: boolean;
   isBaseline?: boolean;
+  /** Of a sweep: its figures look better than they are, and what it loses, in words. */
+  isLeftOut?: boolean;
+  loss?: string;
+  /** That loss, or anything else that its figures do not show. */
+  remark?: string;
   change?: Estimate | null;
   flaw?: string;
   isAnswer?: boolean;
@@ -180,10 +189,15 @@ type MapCell = { place: number; hasWinner: boolean; entries: MapEntry[]; leftOut
 type Curve = [value: number, observed: number, fitted: number][];
 type FitTest = { ks: number; ad: number; ks_p_value: number | null };
 type FitQuality = { jobs: number; size: FitTest; runtime: FitTest; gap: FitTest };
+type FitCurves = Record<'size' | 'runtime' | 'gap', Curve>;
+type FitGrades = Record<keyof FitCurves, 'close' | 'unsure' | 'rough' | 'far'>;
 
 interface FitBody {
   log: string;
+  advice: string;
   result: {
+    summary: string;
+    grades: { in_sample: FitGrades; held_back: FitGrades | null };
     form: string;
     seed: number;
     in_sample: FitQuality;
@@ -192,9 +206,8 @@ interface FitBody {
   };
   /** Jobs per hour, core-seconds per job and busy cores. */
   demand: [log: number | null, model: number][];
-  size: Curve;
-  runtime: Curve;
-  gap: Curve;
+  inSample: FitCurves;
+  heldBack: FitCurves | null;
   workday: Curve;
   weekend: Curve;
 }

@@ -177,6 +177,8 @@ async function addRunsPage(main, body, compares, addHeader) {
   const unpacked = await Promise.all(variants.map((variant) => unpackSchedule(variant.schedule)));
   const schedules = unpacked.map((data, i) => new Schedule(variants[i].name, i, data));
   const { figures } = variants[0];
+  settleUnits(variants.map((variant) => variant.figures));
+  settleUnits(variants.flatMap((variant) => variant.workflows.map((workflow) => workflow.figures)));
   addHeader(
     compares ? comparisonAnswer(body) : runAnswer(body, figures, unpacked[0].cores),
     runsSubject(body, compares),
@@ -185,15 +187,11 @@ async function addRunsPage(main, body, compares, addHeader) {
     addRanking(main, body);
     addOverheadSplit(main, body);
   } else {
-    const unit = timeUnit(meanOf(figures, 'makespan'));
     const shown = leadingFigures(body);
     shown.splice(1, 0, ...(shown[0] === 'makespan' ? nonzeroFigures(variants, ['lower_bound']) : []));
     addPairs(
       main,
-      shown.map((figure) => [
-        labelOf(figure),
-        figureText(figure, figures[figure], /makespan|lower_bound/.test(figure) ? unit : undefined),
-      ]),
+      shown.map((figure) => [labelOf(figure), figureText(figure, figures[figure])]),
       'tiles',
     );
   }

@@ -2,6 +2,10 @@
 'use strict';
 
 const MOST_CURVES = 12;
+const MOST_VALUE_TICKS = 16;
+// A step that decides gets about this part of its axis, and a value that decides no less than this part of its own.
+const MOST_STEPS_IN_VIEW = 20;
+const MOST_TIMES_THE_DECIDING = 10;
 
 /** @param {StudyBody} body @param {StudyPoint} point */
 function pointLabel({ variables }, point) {
@@ -14,9 +18,10 @@ function answerLabel(body) {
   return answer && `answer: ${pointLabel(body, answer)}`;
 }
 
-/** @param {StudyPoint} point */
-function verdictOf(point) {
-  return point.flaw || (point.meets ? 'met' : 'missed');
+/** @param {StudyBody} body @param {StudyPoint} point */
+function verdictOf(body, point) {
+  const goals = body.goals.length > 0 ? ['missed', 'met'][Number(point.meets)] : '';
+  return point.flaw || [goals, point.remark].filter(Boolean).join(': ');
 }
 
 /** @param {StudyBody} body @param {StudyPoint} point @param {string[]} figures @returns {Tip} */
@@ -28,50 +33,63 @@ function pointTip(body, point, figures) {
   rows.push(['Runs', numberText(point.runs) + (point.failures > 0 ? `, and ${point.failures} failed` : '')]);
   return {
     title: pointLabel(body, point),
-    rows: body.goals.length > 0 ? [...rows, ['Goals', verdictOf(point)]] : rows,
+    rows: verdictOf(body, point) ? [...rows, ['Verdict', verdictOf(body, point)]] : rows,
   };
 }
 
-/** @param {StudyBody} body @param {number} variable */
+/**
+ * Amounts go by their size.
+ * @param {StudyBody} body @param {number} variable
+ */
 function valuesOf(body, variable) {
-  const values = distinct(body.points.map((point) => point.values[variable]));
-  return amountsOf(values) ? values.sort((a, b) => parseFloat(a) - parseFloat(b)) : values;
+  const amounts = body.amounts[variable];
+  return amounts
+    ? [...amounts].sort((a, b) => a[1] - b[1]).map(([value]) => value)
+    : distinct(body.points.map((point) => point.values[variable]));
 }
 
 /**
- * The values as numbers, if they are numbers in one unit such as "1Gf" and "2Gf".
- * @param {string[]} values
+ * An axis for some values of a variable, and where each lies on it.
+ * @param {string} label @param {string[]} values @param {StudyBody['amounts'][0]} amounts
  */
-function amountsOf(values) {
-  const parts = values.map((value) => /^(-?[\d.]+(?:e[-+]?\d+)?)([a-z%]*)$/i.exec(value) || ['', 'none', '']);
-  const amounts = parts.map((part) => Number(part[1]));
-  return amounts.every(Number.isFinite) && parts.every((part) => part[2] === parts[0][2]) ? amounts : null;
-}
-
-/**
- * An axis for a variable, and where each value lies on it.
- * @param {string} label @param {string[]} values
- */
-function variableAxis(label, values) {
-  const amounts = values.length > 1 ? amountsOf(values) : null;
-  const places = new Map(values.map((value, i) => [value, amounts ? amounts[i] : i]));
+function variableAxis(label, values, amounts) {
+  const isAmount = amounts !== null && values.length > 1;
+  const places = new Map(isAmount ? amounts : values.map((value, i) => [value, i]));
   /** @type {Ticks} */
-  const ticks = values.map((value, i) => [amounts ? amounts[i] : i, value]);
-
-  if (!amounts) {
-    return { axis: { label, ticks, domain: [-0.5, values.length - 0.5] }, places, isAmount: false };
+  const ticks = values.map((value) => [places.get(value) || 0, value]);
+  if (!isAmount) {
+    return { axis: { label, ticks, isLog: false, domain: [-0.5, values.length - 0.5] }, places, isAmount };
   }
   // Values that grow by factors would crowd at one end.
   const [least, median, most] = [0, Math.floor(ticks.length / 2), ticks.length - 1].map((i) => ticks[i][0]);
   const isLog = least > 0 && most >= 4 * least && median < (Math.sqrt(least * most) + (least + most) / 2) / 2;
-  const unit = values[0].replace(/^[-\d.]+(e[-+]?\d+)?/i, '');
-  const axis = values.length <= 16 ? { label, ticks } : { label: withUnit(label, { name: unit, size: 1 }) };
-  return { axis: { ...axis, isLog, label: axis.label + (isLog ? ', on a log scale' : '') }, places, isAmount: true };
+  const areManyNumbers = values.length > MOST_VALUE_TICKS && ticks.every(([place, value]) => place === Number(value));
+  const some = ticks.filter((_, i) => i % Math.ceil(values.length / MOST_VALUE_TICKS) === 0);
+  const axis = { label: label + (isLog ? ', on a log scale' : ''), isLog, ticks: areManyNumbers ? undefined : some };
+  return { axis, places, isAmount };
 }
 
-/** @param {StudyPoint[]} points @param {string} figure */
-function unitAmong(points, figure) {
-  return unitOf(figure, d3.max(points, (point) => meanOf(point.figures, figure)) || 0);
+/**
+ * The values near those between which a curve starts to meet the goals. Null if they have room among all values.
+ * @param {StudyPoint[][]} curves @param {number} variable @param {string[]} values
+ * @param {ReturnType<typeof variableAxis>} whole
+ */
+function decidingValues(curves, variable, values, { axis, places, isAmount }) {
+  /** @param {string} value */
+  const place = (value) => (axis.isLog ? Math.log : Number)(places.get(value) || 0);
+  const steps = curves.flatMap((points) => {
+    const stops = points.map((point) => ({ at: place(point.values[variable]), meets: point.meets }));
+    stops.sort((a, b) => a.at - b.at);
+    return stops.slice(1).flatMap((stop, i) => (stop.meets === stops[i].meets ? [] : [[stops[i].at, stop.at]]));
+  });
+  const step = d3.min(steps, ([from, to]) => to - from);
+  if (!isAmount || !step || step * MOST_STEPS_IN_VIEW >= place(values[values.length - 1]) - place(values[0])) {
+    return null;
+  }
+  const reach = (step * (MOST_STEPS_IN_VIEW - 1)) / 2;
+  const [from, to] = [(d3.min(steps.flat()) || 0) - reach, (d3.max(steps.flat()) || 0) + reach];
+  const near = values.filter((value) => place(value) >= from && place(value) <= to);
+  return near.length < values.length ? near : null;
 }
 
 /**
@@ -90,6 +108,7 @@ function plotted(body, point, figure, unit, x) {
     y: mean / unit.size,
     interval: (interval || 0) / unit.size,
     isRinged: point.isAnswer,
+    isHollow: point.isLeftOut || Boolean(point.flaw),
     tip: () => pointTip(body, point, [figure]),
   };
 }
@@ -107,11 +126,16 @@ class StudyCurves {
     this.body = body;
     this.values = body.variables.map((_, variable) => valuesOf(body, variable));
     /** @param {number} variable */
-    const merit = (variable) => this.values[variable].length * (amountsOf(this.values[variable]) ? 1000 : 1);
+    const merit = (variable) => this.values[variable].length * (body.amounts[variable] ? 1000 : 1);
     this.along = d3.range(this.values.length).sort((a, b) => merit(b) - merit(a))[0];
     this.across = -1;
     this.held = [...(body.points.find((point) => point.isAnswer) || body.points[0]).values];
-    this.isLog = false;
+    this.isNear = true;
+    /**
+     * Until the reader says otherwise, a figure gets a log scale if its goal would be lost at the foot of the chart.
+     * @type {boolean | null}
+     */
+    this.isLog = null;
     this.figures = body.columns.slice(0, 6);
     this.toolbar = addHtml(parent, 'div', { class: 'toolbar' });
     this.charts = addHtml(parent, 'div', { class: 'charts' });
@@ -156,7 +180,15 @@ class StudyCurves {
         (choice) => (this.held[variable] = values[choice]),
       );
     }
-    addCheckbox(toolbar, 'Log scale', this.isLog, (isOn) => {
+    const { near } = this.inView();
+    if (near) {
+      addCheckbox(toolbar, 'Only near the goal', this.isNear, (isOn) => {
+        this.isNear = isOn;
+        this.build('Only near the goal');
+      });
+    }
+    const hasLog = this.figures.some((figure) => this.plot(figure).y.isLog);
+    addCheckbox(toolbar, 'Log scale', this.isLog === null ? hasLog : this.isLog, (isOn) => {
       this.isLog = isOn;
       this.build('Log scale');
     });
@@ -172,46 +204,69 @@ class StudyCurves {
     charts.forEach((chart) => chart.render());
   }
 
+  /** The points of each curve, and the values along the axis that decide if those need more room. */
+  inView() {
+    const { body, along, across } = this;
+    const held = d3.range(this.values.length).filter((variable) => variable !== along && variable !== across);
+    const points = body.points.filter(({ values }) => held.every((each) => values[each] === this.held[each]));
+    /** @param {string} value */
+    const curveAt = (value) => points.filter(({ values }) => values[across] === value);
+    const curves = across < 0 ? [points] : this.values[across].map(curveAt);
+    const whole = variableAxis('', this.values[along], body.amounts[along]);
+    const near = body.goals.length > 0 ? decidingValues(curves, along, this.values[along], whole) : null;
+    return { held, curves, near };
+  }
+
   /** @param {string} figure @returns {Plot} */
   plot(figure) {
     const { body, along, across } = this;
-    const held = d3.range(this.values.length).filter((variable) => variable !== along && variable !== across);
-    const points = body.points.filter(
-      ({ figures, values }) =>
-        figures[figure] &&
-        (!this.isLog || meanOf(figures, figure) > 0) &&
-        held.every((each) => values[each] === this.held[each]),
-    );
+    const { held, curves, near } = this.inView();
+    const values = (this.isNear && near) || this.values[along];
     const where = held.map((variable) => `${body.variables[variable]}=${this.held[variable]}`);
-    const label = body.variables[along] + (where.length > 0 ? `, at ${where.join(', ')}` : '');
-    const { axis, places, isAmount } = variableAxis(label, this.values[along]);
-    const unit = unitAmong(points, figure);
-    const curves = across < 0 ? [''] : this.values[across];
+    const label =
+      body.variables[along] +
+      (where.length > 0 ? `, at ${where.join(', ')}` : '') +
+      (values === near ? `: ${values.length} of ${counted(this.values[along].length, 'value')}` : '');
+    const { axis, places, isAmount } = variableAxis(label, values, body.amounts[along]);
+    const unit = unitOf(figure);
+    const shown = new Set(values);
     /** @type {Series[]} */
-    const series = curves.map((value, style) => {
+    const series = curves.map((points, style) => {
       // Without a line to follow, the curves' points stand side by side.
       const shift = isAmount ? 0 : ((style - (curves.length - 1) / 2) * 0.5) / curves.length;
       const own = points
-        .filter((point) => across < 0 || point.values[across] === value)
+        .filter((point) => point.figures[figure] && shown.has(point.values[along]))
         .map((point) => plotted(body, point, figure, unit, (places.get(point.values[along]) || 0) + shift));
-      const name = across < 0 ? '' : `${body.variables[across]}=${value}`;
       return {
-        name,
+        name: across < 0 ? '' : `${body.variables[across]}=${this.values[across][style]}`,
         style,
         points: own.sort((a, b) => a.x - b.x),
         marks: 'solid',
         line: isAmount ? 'straight' : undefined,
       };
     });
-    const rules = goalRules(body, figure, unit).filter((rule) => !this.isLog || rule.y > 0);
+    const rules = goalRules(body, figure, unit);
+    const most = d3.max(series, ({ points }) => d3.max(points, (point) => point.y) || 0) || 0;
+    const wantsLog = this.isLog === null ? rules.some((rule) => isDwarfed(rule.y, most)) : this.isLog;
     return {
       x: axis,
-      y: { label: withUnit(labelOf(figure), unit), isLog: this.isLog && points.length > 0 },
+      y: figureAxis(figure, wantsLog && most > 0),
       series,
       rules,
       ring: answerLabel(body),
+      hollow: 'does not count',
     };
   }
+}
+
+/** @param {number} deciding @param {number} most */
+function isDwarfed(deciding, most) {
+  return deciding > 0 && most > MOST_TIMES_THE_DECIDING * deciding;
+}
+
+/** @param {string} figure @param {boolean} isLog @returns {Axis} */
+function figureAxis(figure, isLog) {
+  return { label: withUnit(labelOf(figure), unitOf(figure)) + (isLog ? ', log scale' : ''), isLog };
 }
 
 /**
@@ -220,7 +275,11 @@ class StudyCurves {
  */
 function frontPlot(body, [objective, traded]) {
   const points = body.points.filter(({ figures }) => figures[objective] && figures[traded]);
-  const [xUnit, yUnit] = [unitAmong(points, objective), unitAmong(points, traded)];
+  const [xUnit, yUnit] = [unitOf(objective), unitOf(traded)];
+  const chosen = points.find((point) => point.isAnswer || point.isNearest);
+  /** @param {string} figure */
+  const dwarfsAnswer = (figure) =>
+    isDwarfed(chosen ? meanOf(chosen.figures, figure) : 0, d3.max(points, (each) => meanOf(each.figures, figure)) || 0);
   /** @param {(point: StudyPoint) => unknown} test */
   const those = (test) =>
     points
@@ -250,8 +309,8 @@ function frontPlot(body, [objective, traded]) {
     },
   ];
   return {
-    x: { label: withUnit(labelOf(objective), xUnit) },
-    y: { label: withUnit(labelOf(traded), yUnit) },
+    x: figureAxis(objective, dwarfsAnswer(objective) && points.every(({ figures }) => meanOf(figures, objective) > 0)),
+    y: figureAxis(traded, dwarfsAnswer(traded)),
     series: series.filter((each) => each.points.length > 0),
     rules: goalRules(body, traded, yUnit),
     ring: answerLabel(body),

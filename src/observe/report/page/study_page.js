@@ -2,6 +2,7 @@
 'use strict';
 
 const MOST_POINT_ROWS = 500;
+const MOST_TIES_NAMED = 5;
 
 /** @param {StudyBody} body */
 function goalsText(body) {
@@ -22,22 +23,82 @@ function failuresClause({ points, find }) {
   return `; ${which} failed${points.length > 1 ? ` at ${where}` : ''}`;
 }
 
+/**
+ * A goal's figure takes the unit that the goal is written in.
+ * @param {StudyBody} body
+ */
+function settleStudyUnits({ goals, points }) {
+  /** @type {Record<string, Unit | undefined>} */
+  const written = { s: timeUnit(1), m: timeUnit(1000), h: timeUnit(7200), d: timeUnit(Infinity) };
+  for (const { figure, text, limit } of goals) {
+    const letter = (/[\d.] *([smhd])$/.exec(text) || [])[1];
+    if (limit > 0) {
+      PAGE_UNITS.set(leaderOf(figure), written[letter] || unitOf(figure, limit));
+    }
+  }
+  settleUnits(points.map((point) => point.figures));
+}
+
+/**
+ * Those that the best point does not beat, the nearest first.
+ * @param {StudyBody} body
+ */
+function tiesOf({ points, best }) {
+  const ties = points.filter(({ standing }, i) => best && i !== best.point && standing && !standing.isBeaten);
+  return ties.sort((a, b) => meanOf(a.figures, best ? best.figure : '') - meanOf(b.figures, best ? best.figure : ''));
+}
+
+/**
+ * Names the best point and those that tie with it.
+ * @param {Element} main @param {StudyBody} body
+ */
+function addBestPoint(main, body) {
+  const { best, points } = body;
+  if (!best) {
+    return;
+  }
+  const point = points[best.point];
+  const ties = tiesOf(body);
+  const labels = ties.slice(0, MOST_TIES_NAMED).map((tie) => pointLabel(body, tie));
+  const more = ties.length > labels.length ? `; and ${numberText(ties.length - labels.length)} more` : '';
+  const sentences = [
+    `The least ${nounOf(best.figure)}${body.goals.length > 0 ? ' that meets the goals' : ''} is ` +
+      `${figureText(best.figure, point.figures[best.figure])}, at ${pointLabel(body, point)}` +
+      `${point.loss ? `, which ${point.loss}` : ''}.`,
+    ties.length > 0 ? `Tied with it: ${labels.join('; ')}${more}.` : '',
+    best.mayBeChance ? 'With one replication, that may be chance.' : '',
+  ];
+  addHtml(main, 'p', { class: 'lead' }, sentences.filter(Boolean).join(' '));
+}
+
+/**
+ * The end of a headline; empty if every point counts.
+ * @param {StudyBody} body
+ */
+function leftOutClause({ points }) {
+  const leftOut = points.filter((point) => point.isLeftOut);
+  const reasons = distinct(leftOut.map((point) => (point.loss ? 'losing jobs' : 'measuring no job')));
+  const verb = leftOut.length === 1 ? 'is' : 'are';
+  return leftOut.length > 0 ? `; ${counted(leftOut.length, 'point')} ${verb} left out for ${reasons.join(' or ')}` : '';
+}
+
 /** @param {StudyBody} body */
 function sweepAnswer(body) {
   const figure = body.columns[0];
-  const points = body.points.filter((point) => point.figures[figure]);
+  const points = body.points.filter((point) => point.figures[figure] && !point.isLeftOut);
   if (points.length === 0) {
-    return `No run gave a value for the ${nounOf(figure)}`;
+    return `No run gave a value for the ${nounOf(figure)}${leftOutClause(body)}`;
   }
   points.sort((a, b) => meanOf(a.figures, figure) - meanOf(b.figures, figure));
   const [least, most] = [points[0], points[points.length - 1]];
   /** @param {StudyPoint} point */
   const at = (point) => {
     const mean = meanOf(point.figures, figure);
-    const ties = points.filter((other) => meanOf(other.figures, figure) === mean).length - 1;
-    const others = ties > 0 ? `, and ${counted(ties, 'other')}` : '';
-    const unit = 20 * mean < meanOf(most.figures, figure) ? undefined : unitAmong(points, figure);
-    return `${figureText(figure, [mean, null], unit)} (${pointLabel(body, point)}${others})`;
+    const isBest = body.best && body.best.figure === figure && body.points[body.best.point] === point;
+    const equals = points.filter((other) => other !== point && meanOf(other.figures, figure) === mean);
+    const ties = (isBest ? tiesOf(body) : equals).length;
+    const others = ties > 0 ? `, tied with ${counted(ties, 'other')}` : '';
+    return `${figureText(figure, [mean, null])} (${pointLabel(body, point)}${others})`;
   };
   const met = body.points.filter((point) => point.meets).length;
   const goals =
@@ -47,12 +108,12 @@ function sweepAnswer(body) {
   if (meanOf(least.figures, figure) === meanOf(most.figures, figure)) {
     let where = points.length > 1 ? ' at every point' : '';
     if (points.length < body.points.length) {
-      const several = `the ${counted(points.length, 'point')} with a value`;
+      const several = `the ${counted(points.length, 'point')} ${leftOutClause(body) ? 'that count' : 'with a value'}`;
       where = ` at ${points.length > 1 ? several : pointLabel(body, least)}`;
     }
-    return `${labelOf(figure)} is ${figureText(figure, least.figures[figure])}${where}${goals}`;
+    return `${labelOf(figure)} is ${figureText(figure, least.figures[figure])}${where}${goals}${leftOutClause(body)}`;
   }
-  return `${labelOf(figure)} ranges from ${at(least)} to ${at(most)}${goals}`;
+  return `${labelOf(figure)} ranges from ${at(least)} to ${at(most)}${goals}${leftOutClause(body)}`;
 }
 
 /**
@@ -102,9 +163,19 @@ function behindText({ standing, isAnswer }) {
   return changeText(standing.behind) + (standing.isBeaten ? '' : ', tied');
 }
 
+/** @param {StudyBody} body */
+function inOrderOfValues(body) {
+  const ranks = body.variables.map((_, variable) => new Map(valuesOf(body, variable).map((value, i) => [value, i])));
+  /** @param {StudyPoint} point @param {number} variable */
+  const rank = (point, variable) => ranks[variable].get(point.values[variable]) || 0;
+  return [...body.points].sort((a, b) => ranks.map((_, each) => rank(a, each) - rank(b, each)).find(Boolean) || 0);
+}
+
 /** @param {Element} main @param {StudyBody} body */
 function addPointsTable(main, body) {
-  const points = body.points.filter((point, i) => i < MOST_POINT_ROWS || point.isAnswer);
+  const best = body.best && body.points[body.best.point];
+  const ties = new Set(tiesOf(body));
+  const points = inOrderOfValues(body).filter((point, i) => i < MOST_POINT_ROWS || point.isAnswer || point === best);
   const isRanked = body.find === 'tree';
   if (isRanked) {
     /** @param {StudyPoint} point */
@@ -114,7 +185,7 @@ function addPointsTable(main, body) {
   const hasBaseline = body.baseline !== undefined && body.points.length > 1;
   const notes = [
     hasBaseline ? `The change is in the ${nounOf(body.columns[0])}, seed by seed, from ${body.baseline}.` : '',
-    isRanked ? `A lead of up to ${body.tiePercent}%, or one that chance could explain, is a tie.` : '',
+    isRanked || best ? `A lead of up to ${body.tiePercent}%, or one that chance could explain, is a tie.` : '',
     points.length < body.points.length ? `These are the first ${MOST_POINT_ROWS}; --json gives all.` : '',
   ];
   const columns = body.columns.map((figure) =>
@@ -136,21 +207,30 @@ function addPointsTable(main, body) {
     'Runs',
     ...points.map((point) => numberText(point.runs) + (point.failures > 0 ? ` (${point.failures} failed)` : '')),
   ]);
-  if (body.goals.length > 0 || points.some((point) => point.flaw)) {
-    columns.push(['Goals', ...points.map((point) => verdictOf(point) + (point.isAnswer ? ': the answer' : ''))]);
+  const verdicts = points.map((point) => {
+    const place = point === best ? 'best' : ties.has(point) ? 'tied' : '';
+    return [verdictOf(body, point), point.isAnswer ? 'the answer' : place].filter(Boolean).join(': ');
+  });
+  const hasVerdicts = verdicts.some(Boolean);
+  if (hasVerdicts) {
+    columns.push(['Verdict', ...verdicts]);
   }
-  const rows = addTable(
+  const rows = (hasVerdicts ? addVerdictTable : addTable)(
     addSection(main, 'Points', notes.join(' ').trim()),
     [...body.variables, ...columns.map((cells) => cells[0])],
     points.map((point, row) => [...point.values, ...columns.map((cells) => cells[row + 1])]),
     body.variables.length,
   );
-  rows.forEach((row, i) => row.classList.toggle('answer', Boolean(points[i].isAnswer)));
+  rows.forEach((row, i) => {
+    row.classList.toggle('answer', Boolean(points[i].isAnswer) || points[i] === best);
+    row.classList.toggle('tied', ties.has(points[i]));
+  });
 }
 
 /** @param {Element} main @param {StudyBody} body @param {AddHeader} addHeader */
 function addStudyPage(main, body, addHeader) {
   const { scenario, points, trade } = body;
+  settleStudyUnits(body);
   const work = [scenario.workflow || scenario.arrivals, scenario.workload].filter(Boolean).join(' and ');
   const runs = `${counted(
     d3.sum(points, (point) => point.runs + point.failures),
@@ -159,6 +239,7 @@ function addStudyPage(main, body, addHeader) {
   const map = body.map && new WinnerMap(body, body.map);
   const answer = map ? map.answer() : (body.find ? capacityAnswer : sweepAnswer)(body);
   addHeader(`${answer}${failuresClause(body)}.`, (work ? `${work} on ${scenario.platform} · ` : '') + runs);
+  addBestPoint(main, body);
   if (map) {
     map.addTo(main);
   }

@@ -67,7 +67,10 @@ function waitsOverTimePlot(body, unit) {
       y: period[name].mean_wait / unit.size,
       tip: () => ({
         title: `${counted(period.measured, 'job')} from ${figureText('mean_wait', [period.start, null], time.unit)} on`,
-        rows: WAIT_SIDES.map((side) => [capitalized(side), durationText(period[side].mean_wait)]),
+        rows: WAIT_SIDES.map((side) => [
+          capitalized(side),
+          figureText('mean_wait', [period[side].mean_wait, null], unit),
+        ]),
       }),
     })),
   }));

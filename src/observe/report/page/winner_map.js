@@ -262,7 +262,7 @@ class WinnerMap {
     );
     const axes = map.axes.map((axis) => body.variables[axis]);
     const headings = [...axes, 'Rival', 'At its best', 'Also tied with the best', labelOf(map.figure), 'Behind'];
-    addTable(addDetails(parent, 'The figures of each case'), headings, rows, axes.length + 3);
+    addVerdictTable(addDetails(parent, 'The figures of each case'), headings, rows, axes.length + 3);
   }
 
   /** @param {Element} main */
