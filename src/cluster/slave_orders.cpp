@@ -29,6 +29,15 @@ bool Slaves::has_room(const Start& order) const {
                              });
 }
 
+std::optional<AttemptId> Slaves::attempt_of(const Straggler& straggler) const {
+  if (const auto* named = std::get_if<AttemptId>(&straggler)) {
+    return *named;
+  }
+  const auto [slot, booking] = std::get<std::pair<SlotId, BookingId>>(straggler);
+  const std::optional<AttemptId> holder = executor_.allocator().holder(slot);
+  return holder && executor_[*holder].booking == booking ? holder : std::nullopt;
+}
+
 bool Slaves::may_start(const Start& order) const {
   const ActiveJob* job = jobs_.find(order.task.job);
   if (job == nullptr || (rules_.storage.loses_files && !job->are_parents_done(order.task.task))) {
@@ -37,7 +46,11 @@ bool Slaves::may_start(const Start& order) const {
   if (!order.backs_up) {
     return true;
   }
-  const Execution& straggler = executor_[*order.backs_up];
+  const std::optional<AttemptId> original = attempt_of(*order.backs_up);
+  if (!original) {
+    return false;
+  }
+  const Execution& straggler = executor_[*original];
   return straggler.state == Execution::State::kRunning && straggler.task == order.task &&
          !straggler.rival && straggler.record.host != order.host &&
          job->tasks[order.task.task].stage != Stage::kDone &&
@@ -45,12 +58,12 @@ bool Slaves::may_start(const Start& order) const {
 }
 
 void Slaves::obey(NodeId agent, const Start& order) {
-  if (order.backs_up) {
+  if (order.backs_up && std::holds_alternative<AttemptId>(*order.backs_up)) {
     ++backup_orders_[agent];
   }
   if (may_start(order)) {
-    executor_.launch(
-        {order.task, order.slots, order.booking, std::nullopt, order.valid_from, order.backs_up});
+    executor_.launch({order.task, order.slots, order.booking, std::nullopt, order.valid_from,
+                      order.backs_up ? attempt_of(*order.backs_up) : std::nullopt});
   } else if (!reservations_) {
     reports_.report(agent, order.host,
                     AttemptEnded{order.task, order.host, order.slots, order.booking});

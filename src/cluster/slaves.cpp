@@ -54,8 +54,9 @@ void Slaves::attempt_due(const EventSubject& subject) {
   state.slot = first_of(executor_[*attempt].record.slots);
   state.stage = Stage::kDone;
   ++job.tasks_done;
-  const AttemptEnded::Completion completion =
-      rules_.speculator ? completion_of(*attempt) : AttemptEnded::Completion();
+  const AttemptEnded::Completion completion = rules_.speculator || executor_[*attempt].rival
+                                                  ? completion_of(*attempt)
+                                                  : AttemptEnded::Completion();
   if (job.follows_files) {
     stager_.copies().task_done({id, task}, executor_[*attempt].record.host);
   }
@@ -80,13 +81,15 @@ void Slaves::attempt_due(const EventSubject& subject) {
 AttemptEnded::Completion Slaves::completion_of(AttemptId attempt) {
   const Execution& execution = executor_[attempt];
   const ActiveJob& job = jobs_[execution.task.job];
-  told_of_.emplace(job.job.id, agent_of(execution.record.host));
-  AttemptEnded::Completion completion{std::nullopt,
-                                      {job.job.id, execution.kind, execution.record.host,
-                                       executor_.phase_times(attempt), execution.weight},
-                                      job.is_before_barrier(execution.task.task)
-                                          ? job.barrier()
-                                          : job.tasks.size() - job.barrier()};
+  if (rules_.speculator) {
+    told_of_.emplace(job.job.id, agent_of(execution.record.host));
+  }
+  AttemptEnded::Completion completion{
+      std::nullopt,
+      {job.job.id, execution.kind, execution.record.host, executor_.phase_times(attempt),
+       execution.weight, execution.task.task, execution.is_second},
+      job.is_before_barrier(execution.task.task) ? job.barrier()
+                                                 : job.tasks.size() - job.barrier()};
   if (const std::optional<AttemptId> rival = execution.rival;
       rival && executor_[*rival].is_live()) {
     completion.rival = {*rival, executor_[*rival].record.host};
@@ -234,7 +237,7 @@ void Slaves::report_progress() {
          execution.booking,
          execution.job_start,
          {attempt, execution.kind, record.host, now - record.start, phase, fraction,
-          execution.weight, execution.is_second, may_be_backed_up}});
+          execution.weight, execution.is_second, may_be_backed_up, execution.task.task}});
     true_ends.push_back(execution.has_end ? execution.progress.end() : kNever);
     count_sender(record.host, heartbeat);
   }

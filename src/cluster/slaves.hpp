@@ -65,6 +65,7 @@ class Slaves final : public OrderSink, private Reservations::Hosts {
   void obey(NodeId agent, const WriteOff& order);
   void obey(NodeId agent, const Recall& order);
   void obey(NodeId agent, const Abandon& order);
+  std::optional<AttemptId> attempt_of(const Straggler& straggler) const;
   bool may_start(const Start& order) const;
   bool has_room(const Start& order) const;
   /// For an attempt that is about to end without a result; nothing if nobody needs it any more.

@@ -49,7 +49,7 @@ std::set<TaskRef> unnoticed_losses(const Slaves& slaves) {
 
 std::string why_stuck(const ActiveJob& job, TaskId task, std::size_t widest,
                       const std::optional<HostKinds>& up, const std::set<TaskRef>& lost,
-                      const std::string& delay) {
+                      const std::string& delay, const std::string& otherwise) {
   const std::uint32_t width = job.workflow().width(task);
   const TaskState& state = job.tasks[task];
   if (widest == 0) {
@@ -73,14 +73,14 @@ std::string why_stuck(const ActiveJob& job, TaskId task, std::size_t widest,
     return "its input does not get through the network";
   }
   return lost.empty()
-             ? "it waits for cores that do not come free"
+             ? otherwise
              : "it waits for cores whose failure is not noticed yet; see --recovery notice=";
 }
 
 }  // namespace
 
 std::vector<StuckTask> stuck_tasks(const Slaves& slaves, const Platform& platform,
-                                   const std::string& delay) {
+                                   const std::string& delay, const std::string& otherwise) {
   const std::size_t widest = widest_cluster_up(slaves, platform);
   const std::optional<HostKinds> up = hosts_up(slaves, platform);
   const std::set<TaskRef> lost = unnoticed_losses(slaves);
@@ -89,7 +89,7 @@ std::vector<StuckTask> stuck_tasks(const Slaves& slaves, const Platform& platfor
     for (const TaskId task : job.tasks.ids()) {
       if (job.tasks[task].stage != Stage::kDone && !job.waits_at_barrier(task) &&
           job.are_parents_done(task)) {
-        stuck.push_back({&job.job, task, why_stuck(job, task, widest, up, lost, delay)});
+        stuck.push_back({&job.job, task, why_stuck(job, task, widest, up, lost, delay, otherwise)});
       }
     }
   });

@@ -36,6 +36,7 @@ std::vector<CatalogueSection> catalogue(const Scenario& scenario) {
   workloads.insert(workloads.begin(), arrivals_schema());
   return {{"modes", "Modes (--mode, --modes)", without_parameters(kModes)},
           {"schedulers", "Schedulers (--scheduler)", scheduler_schemas(scenario)},
+          {"priorities", "Priorities of queues (--priority)", priority_schemas(scenario)},
           {"transfers", "Transfer models (--transfer)", without_parameters(kTransfers)},
           {"storage", "Storage (--storage NAME:KEY=VALUE,...)", listed(storage_schemas())},
           {"node_limits", "Node limits (--node-limits)", listed(node_limit_schemas())},
@@ -52,12 +53,12 @@ std::vector<CatalogueSection> catalogue(const Scenario& scenario) {
            "Reactions (--recovery KEY=VALUE,... and --refresh KEY=VALUE,...)",
            {recovery_schema(), refresh_schema()}},
           {"speculation", "Speculation (--speculation NAME:KEY=VALUE,...)",
-           listed(speculator_schemas())},
+           speculator_schemas(scenario)},
           {"information", "Information services (--information NAME:KEY=VALUE,...)",
            listed(information_schemas())},
           {"control", "Control (--control NAME:KEY=VALUE,...)", listed(control_schemas())},
           {"summaries", "Summaries of hierarchical-eft (--summary NAME:KEY=VALUE,...)",
-           listed(summary_schemas())},
+           summary_schemas(scenario)},
           {"placements", "Placement rules (--placement)", listed(placement_schemas())},
           {"executions", "Orders of execution (--execution)", listed(execution_schemas())}};
 }

@@ -2,8 +2,12 @@
 
 #include <array>
 
+#include <fmt/core.h>
+
+#include "config/plugins.hpp"
 #include "config/scenario_keys.hpp"
 #include "config/schedulers.hpp"
+#include "policy/plugged/plugged_speculator.hpp"
 
 namespace echelon {
 namespace {
@@ -95,6 +99,9 @@ constexpr auto kSummarySchemas = std::to_array<SpecSchema>(
      {"bids", "also when it could finish each of the next tasks, and cpop's critical path",
       kBidParameters}});
 
+constexpr auto kPrioritySchemas =
+    std::to_array<SpecSchema>({{"none", "by arrival, or as slurm.conf says", {}}});
+
 struct NamedSpec {
   std::string_view name;
   Spec spec;
@@ -106,24 +113,45 @@ NamedSpec parse_named(std::string_view text, std::span<const SpecSchema> schemas
   return {schema.name, Spec(text, schema)};
 }
 
-MakeSpeculator speculator_of(std::string_view text) {
-  const auto [name, spec] = parse_named(text, kSpeculatorSchemas, "speculation policy");
+template <auto kMake, class Settings>
+MakeSpeculator built_in_speculator(const Settings& settings) {
+  return [settings](const Descriptions*, IdRange<HostId>) { return kMake(settings); };
+}
+
+void set_speculator(const Scenario& scenario, Rules& rules) {
+  if (const PluginPart* own = plugin_of(scenario).find("speculation", scenario.speculation)) {
+    rules.plugged_speculator = own->title();
+    rules.speculator = [made = plugged<plugin::Speculator>(*own, scenario.speculation)](
+                           const Descriptions* descriptions, IdRange<HostId> hosts) {
+      return make_plugged_speculator(made, *descriptions, hosts);
+    };
+    return;
+  }
+  const auto [name, spec] =
+      parse_named(scenario.speculation, speculator_schemas(scenario), "speculation policy");
   const auto share = [&given = spec](std::string_view key) { return given[key].number(0, 1); };
   if (name == "hadoop") {
-    return [settings = HadoopSettings{share("gap"), spec["after"].time()}] {
-      return make_hadoop(settings);
-    };
+    rules.speculator =
+        built_in_speculator<make_hadoop>(HadoopSettings{share("gap"), spec["after"].time()});
+  } else if (name == "late") {
+    rules.speculator = built_in_speculator<make_late>(
+        LateSettings{share("slow_task"), share("slow_host"), share("cap"), spec["after"].time()});
+  } else if (name == "late-learned") {
+    rules.speculator = built_in_speculator<make_learned_late>(
+        LearnedLateSettings{share("slow_task"), share("slow_host"), share("cap"),
+                            share("test_share"), spec["after"].time()});
   }
-  if (name == "late") {
-    return [settings = LateSettings{share("slow_task"), share("slow_host"), share("cap"),
-                                    spec["after"].time()}] { return make_late(settings); };
+}
+
+Plugged<plugin::Priority> priority_of(const Scenario& scenario) {
+  const std::string_view text = scenario.priority;
+  if (const PluginPart* own = plugin_of(scenario).find("priority", text)) {
+    return plugged<plugin::Priority>(*own, text);
   }
-  if (name == "late-learned") {
-    return [settings = LearnedLateSettings{share("slow_task"), share("slow_host"), share("cap"),
-                                           share("test_share"), spec["after"].time()}] {
-      return make_learned_late(settings);
-    };
+  if (!text.empty() && text != "none" && scenario.plugin.empty()) {
+    throw InputError("a priority comes from a plugin; pass that with --plugin");
   }
+  parse_named(text.empty() ? "none" : text, priority_schemas(scenario), "priority");
   return {};
 }
 
@@ -172,10 +200,15 @@ Choice choice_of(std::string_view text, std::span<const SpecSchema> schemas, std
                       : static_cast<Choice>(&find_named(schemas, kind, text) - schemas.data());
 }
 
-std::size_t lots_of(std::string_view text) {
-  const auto [name, spec] =
-      parse_named(text.empty() ? "windows" : text, kSummarySchemas, "summary");
-  return name == "bids" ? spec["tasks"].count(1, 256) : 0;
+void set_summary(const Scenario& scenario, Rules& rules) {
+  const std::string_view text = scenario.summary;
+  if (const PluginPart* own = plugin_of(scenario).find("summary", text)) {
+    rules.summary = plugged<plugin::Summary>(*own, text);
+    return;
+  }
+  const auto [name, spec] = text.empty() ? parse_named("windows", kSummarySchemas, "summary")
+                                         : parse_named(text, summary_schemas(scenario), "summary");
+  rules.lots = name == "bids" ? spec["tasks"].count(1, 256) : 0;
 }
 
 Refresh refresh_of(const std::string& text) {
@@ -186,8 +219,14 @@ Refresh refresh_of(const std::string& text) {
 
 }  // namespace
 
-std::span<const SpecSchema> speculator_schemas() {
-  return kSpeculatorSchemas;
+std::vector<SpecSchema> speculator_schemas(const Scenario& scenario) {
+  return plugin_of(scenario).schemas("speculation", kSpeculatorSchemas);
+}
+std::vector<SpecSchema> summary_schemas(const Scenario& scenario) {
+  return plugin_of(scenario).schemas("summary", kSummarySchemas);
+}
+std::vector<SpecSchema> priority_schemas(const Scenario& scenario) {
+  return plugin_of(scenario).schemas("priority", kPrioritySchemas);
 }
 std::span<const SpecSchema> information_schemas() {
   return kInformationSchemas;
@@ -200,9 +239,6 @@ std::span<const SpecSchema> placement_schemas() {
 }
 std::span<const SpecSchema> execution_schemas() {
   return kExecutionSchemas;
-}
-std::span<const SpecSchema> summary_schemas() {
-  return kSummarySchemas;
 }
 const SpecSchema& refresh_schema() {
   return kRefreshSchema;
@@ -228,13 +264,13 @@ Rules rules_of(const Scenario& scenario, const Mode& mode, Speed nominal_speed) 
               concerning(scenario, "scheduler",
                          [&] { return scheduler_named(scenario.scheduler, scenario); }),
               nominal_speed};
-  rules.speculator =
-      concerning(scenario, "speculation", [&] { return speculator_of(scenario.speculation); });
+  concerning(scenario, "speculation", [&] { set_speculator(scenario, rules); });
+  rules.priority = concerning(scenario, "priority", [&] { return priority_of(scenario); });
   rules.information =
       concerning(scenario, "information", [&] { return information_of(scenario.information); });
   rules.control = concerning(scenario, "control", [&] { return control_of(scenario.control); });
   rules.refresh = concerning(scenario, "refresh", [&] { return refresh_of(scenario.refresh); });
-  rules.lots = concerning(scenario, "summary", [&] { return lots_of(scenario.summary); });
+  concerning(scenario, "summary", [&] { set_summary(scenario, rules); });
   rules.heartbeat = concerning(scenario, "heartbeat", [&] {
     return SpecValue("", "the heartbeat", scenario.heartbeat).period();
   });
@@ -245,6 +281,27 @@ Rules rules_of(const Scenario& scenario, const Mode& mode, Speed nominal_speed) 
     rules.most_failures = spec["failures"].count(1, 250);
   });
   return rules;
+}
+
+void check_plugged_parts(const Rules& rules) {
+  const SchedulerChoice& scheduler = rules.scheduler;
+  if (scheduler.online && scheduler.seat != Seat::kOverHosts && rules.mode.delegates()) {
+    throw InputError(fmt::format(
+        "{} decides at the master, but in {} the master hands out groups by a rule of its own; "
+        "take --mode hierarchical, or derive from QueuePolicy",
+        scheduler.online.title, rules.mode.name));
+  }
+  if (rules.priority && scheduler.plans) {
+    throw InputError(fmt::format(
+        "{} orders queues, but the scheduler {} makes a plan in an order of its own; take a queue "
+        "policy such as --scheduler easy",
+        rules.priority.title, in_quotes(scheduler.name)));
+  }
+  if (rules.summary && scheduler.plans && rules.mode.has_windows()) {
+    throw InputError(fmt::format(
+        "{} gives a cluster's speed, but plans in {} go by free windows; take --mode hierarchical",
+        rules.summary.title, rules.mode.name));
+  }
 }
 
 }  // namespace echelon

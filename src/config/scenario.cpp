@@ -113,7 +113,10 @@ constexpr auto kKeys = std::to_array<ScenarioKey>({
      "pull for MapReduce; see "
      "'echelon list'",
      &Scenario::scheduler},
-    {"plugin", "FILE.so", "Load schedulers of your own", &Scenario::plugin, true},
+    {"plugin", "FILE", "Load policies of your own: a built library, or a file of Python",
+     &Scenario::plugin, true},
+    {"priority", "NAME", "Order queues by a priority from --plugin (default: the scheduler's own)",
+     &Scenario::priority},
     {"transfer", "MODEL", "fixed:SECONDS, routes (default), contention or contention:flows=N",
      &Scenario::transfer},
     {"storage", "MODEL",

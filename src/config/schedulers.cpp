@@ -1,11 +1,10 @@
 #include "config/schedulers.hpp"
 
+#include <algorithm>
 #include <array>
 
-#include <fmt/core.h>
-
 #include "config/plugins.hpp"
-#include "config/scenario_keys.hpp"
+#include "io/diagnostics.hpp"
 #include "policy/list/plugged_in.hpp"
 #include "policy/slurm/site_queues.hpp"
 
@@ -13,7 +12,6 @@ namespace echelon {
 namespace {
 
 constexpr std::size_t kMostPerHost = 1'000'000;
-constexpr std::string_view kAllSchedulers = "all";
 
 constexpr auto kOptimalParameters = std::to_array<SpecParameter>(
     {{"steps", "100000000", "partial schedules to try before it gives up"}});
@@ -134,47 +132,34 @@ const BuiltInScheduler* built_in_scheduler(std::string_view name) {
   return found == kBuiltInSchedulers.end() ? nullptr : found;
 }
 
-const std::vector<PluginScheduler>& plugin_of(const Scenario& scenario) {
-  return *concerning(scenario, "plugin", [&] {
-    // Whoever opens a scenario from elsewhere does not expect it to run a program.
-    const std::optional<Origin> origin = origin_of(scenario, "plugin");
-    if (!scenario.plugin.empty() && origin && origin->is_file()) {
-      throw InputError(
-          fmt::format("a plugin is a program, so a file cannot load one; if you trust {}, pass it "
-                      "with --plugin",
-                      in_quotes(scenario.plugin)));
-    }
-    const std::vector<PluginScheduler>& schedulers = load_plugin(scenario.plugin);
-    for (const PluginScheduler& scheduler : schedulers) {
-      if (scheduler.name == kAllSchedulers) {
-        refuse(scenario.plugin, kWholeFile, "'all' cannot be a scheduler's name");
-      }
-    }
-    return &schedulers;
-  });
+SchedulerChoice plugged_choice(const PluginPart& part, std::string_view spec) {
+  SchedulerChoice choice{.plans = {}, .queues = {}, .is_random = true, .is_plugged_in = true};
+  if (part.kind == plugin::Kind::kScheduler) {
+    choice.plans = [own = plugged<plugin::Scheduler>(part, spec)](Level& level) {
+      return make_plugged_in(level, own);
+    };
+    return choice;
+  }
+  choice.queues = make_easy;
+  choice.online = plugged<plugin::Policy>(part, spec);
+  if (part.kind != plugin::Kind::kPolicy) {
+    choice.seat = part.kind == plugin::Kind::kMasterPolicy ? Seat::kMasterOnly : Seat::kOverHosts;
+  }
+  return choice;
 }
 
 }  // namespace
 
-// A plugin's name hides a built-in one, so that a new built-in scheduler breaks no plugin.
 std::vector<SpecSchema> scheduler_schemas(const Scenario& scenario) {
-  const std::vector<PluginScheduler>& plugged_in = plugin_of(scenario);
-  std::vector<SpecSchema> schemas;
-  for (const BuiltInScheduler& entry : kBuiltInSchedulers) {
-    if (std::ranges::count(plugged_in, entry.schema.name, &PluginScheduler::name) == 0) {
-      schemas.push_back(entry.schema);
-    }
-  }
-  for (const PluginScheduler& scheduler : plugged_in) {
-    schemas.push_back({scheduler.name, scheduler.help, {}});
-  }
-  return schemas;
+  std::vector<SpecSchema> built_in(kBuiltInSchedulers.size());
+  std::ranges::transform(kBuiltInSchedulers, built_in.begin(), &BuiltInScheduler::schema);
+  return plugin_of(scenario).schemas("scheduler", built_in);
 }
 
 std::string default_scheduler(const Scenario& scenario, bool is_map_reduce,
                               bool has_slurm_platform) {
-  if (const std::vector<PluginScheduler>& plugged_in = plugin_of(scenario); !plugged_in.empty()) {
-    return plugged_in.front().name;
+  if (const auto own = plugin_of(scenario).schemas("scheduler", {}); !own.empty()) {
+    return std::string(own.front().name);
   }
   if (has_slurm_platform && !is_map_reduce) {
     return "slurm";
@@ -186,18 +171,11 @@ std::string default_scheduler(const Scenario& scenario, bool is_map_reduce,
 SchedulerChoice scheduler_named(std::string_view text, const Scenario& scenario) {
   const std::vector<SpecSchema> schemas = scheduler_schemas(scenario);
   const SpecSchema& schema = find_named(schemas, "scheduler", text.substr(0, text.find(':')));
-  const Spec spec(text, schema);
-  const std::vector<PluginScheduler>& plugged_in = plugin_of(scenario);
-  const auto own = std::ranges::find(plugged_in, schema.name, &PluginScheduler::name);
-  SchedulerChoice choice = own == plugged_in.end()
-                               ? built_in_scheduler(schema.name)->choice(spec)
-                               : SchedulerChoice{[make = own->make](Level& level) {
-                                                   return make_plugged_in(level, make);
-                                                 },
-                                                 {},
-                                                 true};
+  const PluginPart* own = plugin_of(scenario).find("scheduler", text);
+  SchedulerChoice choice = own != nullptr
+                               ? plugged_choice(*own, text)
+                               : built_in_scheduler(schema.name)->choice(Spec(text, schema));
   choice.name = schema.name;
-  choice.is_plugged_in = own != plugged_in.end();
   return choice;
 }
 
@@ -206,8 +184,7 @@ std::vector<std::string> all_schedulers(const Scenario& scenario) {
                                                 : BuiltInScheduler::Suits::kRigidJobs;
   std::vector<std::string> names;
   for (const SpecSchema& schema : scheduler_schemas(scenario)) {
-    const bool is_own =
-        std::ranges::count(plugin_of(scenario), schema.name, &PluginScheduler::name) > 0;
+    const bool is_own = plugin_of(scenario).find("scheduler", schema.name) != nullptr;
     if (is_own || built_in_scheduler(schema.name)->suits == wanted) {
       names.emplace_back(schema.name);
     }

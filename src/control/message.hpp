@@ -85,6 +85,13 @@ struct Rebalance {
   Flops work;
 };
 
+/// What a submaster's online policy tells that of the agent above.
+struct PolicyReport {
+  static constexpr std::string_view kName = "policy report";
+
+  std::vector<double> figures;
+};
+
 // For plans.
 
 /// What the levels above know of a placed task.
@@ -181,10 +188,10 @@ struct Status {
   std::vector<Kept> kept = {};
 };
 
-using Message =
-    std::variant<AttemptEnded, HostState, HostSpeed, Heartbeat, JobOver, Holdings, TasksLost,
-                 JobSubmitted, JobNotice, TaskLeft, SummaryChanged, TaskRouted, TaskRefused,
-                 TaskStarted, Rebalance, PlacementRequest, Quote, Award, Placed, Recall, Status,
-                 Groups, GroupsReturned, ParentsDone, LoadReport, Yield, CallForBids, Bids>;
+using Message = std::variant<AttemptEnded, HostState, HostSpeed, Heartbeat, JobOver, Holdings,
+                             TasksLost, JobSubmitted, JobNotice, TaskLeft, SummaryChanged,
+                             TaskRouted, TaskRefused, TaskStarted, Rebalance, PlacementRequest,
+                             Quote, Award, Placed, Recall, Status, Groups, GroupsReturned,
+                             ParentsDone, LoadReport, Yield, CallForBids, Bids, PolicyReport>;
 
 }  // namespace echelon

@@ -3,12 +3,16 @@
 #include "control/mode.hpp"
 #include "model/storage.hpp"
 #include "policy/list/scheduler.hpp"
+#include "policy/plugged/plugged.hpp"
 #include "policy/queue/queue_policy.hpp"
 #include "policy/speculation/speculator.hpp"
 
 namespace echelon {
 
 struct SlurmSite;
+
+/// The agents that run an online policy.
+enum class Seat : std::uint8_t { kAllAgents, kMasterOnly, kOverHosts };
 
 /// One of the first two is set.
 struct SchedulerChoice {
@@ -20,9 +24,14 @@ struct SchedulerChoice {
   bool goes_by_rank = false;  ///< It takes tasks by upward rank, each to its earliest finish.
   /// Where set, it takes the place of `queues` for tasks that have tickets.
   std::function<std::unique_ptr<QueuePolicy>(const SlurmSite&)> site_queues = {};
+  /// Where set, it decides at the agents of its `seat`, and `queues` serves the others.
+  Plugged<plugin::Policy> online = {};
+  Seat seat = Seat::kAllAgents;
 };
 
-using MakeSpeculator = std::function<std::unique_ptr<Speculator>()>;
+/// For an agent with these hosts.
+using MakeSpeculator =
+    std::function<std::unique_ptr<Speculator>(const Descriptions*, IdRange<HostId>)>;
 
 /// When submasters pass new speeds on. With neither, schedulers keep to the stated speeds.
 struct Refresh {
@@ -77,7 +86,14 @@ struct Rules {
   bool has_node_limits = false;  ///< A task's threads, memory and GPUs must fit its hosts.
   bool adopts = true;    ///< An agent does the work of a submaster that it has noticed to be down.
   std::size_t lots = 0;  ///< The most tasks in one call for bids; zero for no bids.
+  Plugged<plugin::Priority> priority = {};
+  Plugged<plugin::Summary> summary = {};
+  std::string plugged_speculator = {};         ///< Its title, if `speculator` is a plugin's.
+  const Descriptions* descriptions = nullptr;  ///< A Simulation sets it for plugins.
 
+  bool has_plugins() const {
+    return scheduler.is_plugged_in || priority || summary || !plugged_speculator.empty();
+  }
   bool takes_bids() const { return lots > 0 && mode.has_windows() && scheduler.plans; }
   bool agents_pay() const {
     return control || storage.is_blocking || information.kind != InformationCosts::Kind::kPerfect;

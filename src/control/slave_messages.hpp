@@ -142,6 +142,9 @@ struct PlanClosed {
   std::vector<TaskId> unplaced;  ///< They lose the places that they had.
 };
 
+/// The attempt that a backup is to race: as a heartbeat has named it, or else by its booking.
+using Straggler = std::variant<AttemptId, std::pair<SlotId, BookingId>>;
+
 /// Take these free cores now, fetch the task's inputs, and run it.
 struct Start {
   static constexpr std::string_view kName = "start";
@@ -151,7 +154,7 @@ struct Start {
   SlotRanges slots;
   BookingId booking{};
   Seconds valid_from;
-  std::optional<AttemptId> backs_up;
+  std::optional<Straggler> backs_up;
 };
 
 /// Send the task's inputs to this host, where it will most likely start.

@@ -3,6 +3,8 @@
 #include <set>
 #include <utility>
 
+#include "control/agent/policies.hpp"
+
 namespace echelon {
 namespace {
 
@@ -135,17 +137,19 @@ void add_agents(Transport& transport, const Platform& platform, const Network& n
         beliefs.widest_below = std::max(beliefs.widest_below, submaster.summary.widest);
       }
     }
-    const std::size_t widest = beliefs.widest();
+    const BranchSummary summary = rules.summary && id != kMaster
+                                      ? reported_summary(beliefs, rules)
+                                      : stated_summary(node, platform, beliefs.widest());
     const Agent& agent = transport.add_agent(std::move(beliefs), network, decisions);
     if (id != kMaster) {
       as_submaster[id] = {id,
                           node.slots,
                           node.is_cluster(),
                           node.own_speed.value_or(rules.nominal_speed),
-                          rules.scheduler.plans || rules.mode.delegates()
+                          rules.scheduler.plans || rules.scheduler.online || rules.mode.delegates()
                               ? best_connected_site(node.hosts, platform, network)
                               : SiteId{},
-                          stated_summary(node, platform, widest),
+                          summary,
                           agent.windows()};
       if (rules.has_node_limits) {
         as_submaster[id].summary.kinds = platform.host_kinds(id);
@@ -154,8 +158,8 @@ void add_agents(Transport& transport, const Platform& platform, const Network& n
   }
 }
 
-std::shared_ptr<const JobEstimate> estimate_of(const Job& job, const Platform& platform,
-                                               const Rules& rules, Bandwidth fetch_rate) {
+std::shared_ptr<JobEstimate> estimate_of(const Job& job, const Platform& platform,
+                                         const Rules& rules, Bandwidth fetch_rate) {
   const Workflow& workflow = *job.workflow;
   auto estimate =
       std::make_shared<JobEstimate>(workflow.graph, PerTask<Flops>(), job.id, workflow.widths);

@@ -16,7 +16,7 @@ void add_agents(Transport& transport, const Platform& platform, const Network& n
                 const Rules& rules, DecisionSink* decisions);
 
 /// `fetch_rate` counts only where hosts keep files.
-std::shared_ptr<const JobEstimate> estimate_of(const Job& job, const Platform& platform,
-                                               const Rules& rules, Bandwidth fetch_rate);
+std::shared_ptr<JobEstimate> estimate_of(const Job& job, const Platform& platform,
+                                         const Rules& rules, Bandwidth fetch_rate);
 
 }  // namespace echelon

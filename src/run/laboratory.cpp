@@ -4,6 +4,8 @@
 
 #include "cluster/agent_outages.hpp"
 #include "config/platforms.hpp"
+#include "config/plugins.hpp"
+#include "config/rule_specs.hpp"
 #include "config/scenario_keys.hpp"
 #include "config/schedulers.hpp"
 #include "io/isolation.hpp"
@@ -35,7 +37,18 @@ std::string scheduler_fault(const SchedulerError& error, const Job* job, const R
   return fmt::format("the scheduler {} fails at {}: {}", in_quotes(rules.scheduler.name),
                      error.task() && job != nullptr ? task_name(*job, *error.task())
                                                     : fmt::format("job {}", index(error.job()) + 1),
-                     printable(error.what()));
+                     printable_lines(error.what()));
+}
+
+/// The plugged-in parts of a run, for the report of a crash.
+std::string guests_of(const Rules& rules) {
+  std::string guests =
+      rules.scheduler.is_plugged_in ? "the scheduler " + in_quotes(rules.scheduler.name) : "";
+  for (const std::string& title :
+       {rules.priority.title, rules.summary.title, rules.plugged_speculator}) {
+    guests += guests.empty() || title.empty() ? title : " and " + title;
+  }
+  return guests;
 }
 
 /// The yardstick that all modes and schedulers share.
@@ -54,7 +67,8 @@ Rules flat_rules(const Rules& own, const Workflow& workflow) {
 bool are_flat_rules(const Rules& own, const Rules& flat) {
   return !own.mode.has_submasters() && own.mode.placement == flat.mode.placement &&
          own.mode.execution == flat.mode.execution && own.scheduler.name == "heft" &&
-         flat.scheduler.name == "heft" && !own.agents_pay() && !own.speculator;
+         flat.scheduler.name == "heft" && !own.agents_pay() && !own.speculator &&
+         !own.has_plugins();
 }
 
 /// Lists every workflow in its place, and not only those of which a job came.
@@ -231,6 +245,7 @@ Rules Laboratory::rules_for(const Variant& variant) const {
   } else {
     rules.scheduler.site_queues = nullptr;
   }
+  check_plugged_parts(rules);
   return rules;
 }
 
@@ -333,9 +348,8 @@ Metrics Laboratory::carry_out(Trial trial, const Recorders& recorders) const {
     sinks.add(narrator);
   }
 
-  if (rules.scheduler.is_plugged_in) {
-    admit_guest(fmt::format("the scheduler {} of {}", in_quotes(rules.scheduler.name),
-                            printable(settings_.scenario.plugin)));
+  if (rules.has_plugins()) {
+    admit_guest(fmt::format("{} of {}", guests_of(rules), printable(settings_.scenario.plugin)));
   }
   DecisionSink* const logged = is_narrated ? &narrator : nullptr;
   const std::vector<JobClass> watched =
@@ -352,6 +366,8 @@ Metrics Laboratory::carry_out(Trial trial, const Recorders& recorders) const {
     why = simulation->why_unfinished();
   } catch (const SchedulerError& error) {
     throw InputError(scheduler_fault(error, simulation->find_job(error.job()), rules));
+  } catch (const PluginError& error) {
+    throw InputError(printable_lines(error.what()));
   } catch (const AgentMemoryError& error) {
     why = ": " + out_of_memory(error, platform, rules.control->memory);
   }

@@ -17,6 +17,8 @@ namespace {
 // no job to come, is taken to be stuck.
 constexpr std::size_t kIdleChanges = 10'000;
 constexpr std::size_t kIdleChangesPerHost = 100;
+// So may the timers of an online policy that starts nothing.
+constexpr std::size_t kIdleInstants = 200'000;
 // In such a run, an agent with so many unread messages is taken for the cause.
 constexpr std::size_t kSwampedInbox = 1000;
 
@@ -26,6 +28,7 @@ Simulation::Simulation(const Testbed& testbed, Rules rules, HostSpeeds speeds, J
                        const Listeners& listeners, OutageSource outages)
     : testbed_(testbed),
       rules_(std::move(rules)),
+      descriptions_(testbed.platform()),
       source_(jobs),
       widest_cluster_(testbed.platform().widest_cluster()),
       host_kinds_(rules_.has_node_limits ? testbed.platform().host_kinds() : HostKinds()),
@@ -47,6 +50,7 @@ Simulation::Simulation(const Testbed& testbed, Rules rules, HostSpeeds speeds, J
       heartbeats_(events_, rules_.heartbeat, Seconds(-1), [this] { is_heartbeat_due_ = true; }),
       refreshes_(events_, rules_.refresh.period.value_or(kNever), Seconds(),
                  [this] { transport_.refresh(); }) {
+  rules_.descriptions = &descriptions_;
   trace_.add(meter_);
   if (rules_.agents_pay()) {
     trace_.add(agent_meter_);
@@ -65,8 +69,13 @@ Simulation::Simulation(const Testbed& testbed, Rules rules, HostSpeeds speeds, J
 }
 
 bool Simulation::goes_on() const {
-  return !is_finished() &&
+  return !is_finished() && idle_instants_ < kIdleInstants &&
          idle_changes_ < kIdleChanges + (kIdleChangesPerHost * testbed_.platform().hosts.size());
+}
+
+bool Simulation::is_idle() const {
+  return !events_.is_pending(EventKind::kAttemptDue) && !events_.is_pending(EventKind::kJobDue) &&
+         !slaves_.executor().are_in_io() && !transport_.awaits_restart();
 }
 
 bool Simulation::step() {
@@ -112,6 +121,10 @@ void Simulation::run_instant() {
   --instants_left_;
   events_.run_instant([&](EventKind kind, const EventSubject& subject) { handle(kind, subject); });
   settle();
+  if (rules_.scheduler.online && is_idle() && !speeds_.awaits_repair() &&
+      !events_.is_pending(EventKind::kInputArrived)) {
+    ++idle_instants_;
+  }
   if (is_finished()) {
     transport_.close();
   }
@@ -119,7 +132,7 @@ void Simulation::run_instant() {
 
 void Simulation::handle(EventKind kind, const EventSubject& subject) {
   if (kind == EventKind::kAttemptDue) {
-    idle_changes_ = 0;
+    idle_changes_ = idle_instants_ = 0;
     last_task_end_ = now();
     slaves_.attempt_due(subject);
   } else if (kind == EventKind::kInputArrived) {
@@ -140,9 +153,7 @@ void Simulation::change_hosts() {
   const bool is_telling =
       speeds_.switches() > switches ||
       (!speeds_.awaits_repair() && !events_.is_pending(EventKind::kInputArrived));
-  if (is_telling && !events_.is_pending(EventKind::kAttemptDue) &&
-      !events_.is_pending(EventKind::kJobDue) && !slaves_.executor().are_in_io() &&
-      !transport_.awaits_restart()) {
+  if (is_telling && is_idle()) {
     ++idle_changes_;
   }
   events_.push(speeds_.next_change(), EventKind::kHostsChange);
@@ -162,9 +173,12 @@ void Simulation::admit_next_job() {
     trace_.job_rejected(job);
   } else {
     stored_jobs_.prepare(job);
-    std::shared_ptr<const JobEstimate> estimate =
+    std::shared_ptr<JobEstimate> estimate =
         estimate_of(job, testbed_.platform(), rules_,
                     rules_.storage.hosts_keep_files() ? stager_.fetch_rate() : Bandwidth());
+    if (rules_.has_plugins()) {
+      descriptions_.add(job, *estimate, [this](JobId id) { return find_job(id) == nullptr; });
+    }
     slaves_.admit(std::move(job));
     if (const Seconds delay = rules_.overheads.start_up; delay > Seconds()) {
       events_.set_alarm(now() + delay, [this, estimate] { transport_.submit(estimate); });
@@ -230,8 +244,11 @@ std::string Simulation::why_unfinished() const {
                               meter_.first_failure(), rules_.most_failures)
                         : "";
   }
+  const Plugged<plugin::Policy>& online = rules_.scheduler.online;
   const std::vector<StuckTask> stuck =
-      stuck_tasks(slaves_, testbed_.platform(), what_delays_agents());
+      stuck_tasks(slaves_, testbed_.platform(), what_delays_agents(),
+                  online ? "it is ready, and " + online.title + " does not start it"
+                         : "it waits for cores that do not come free");
   std::string text;
   for (const StuckTask& task : std::span(stuck).first(std::min(stuck.size(), kMostNamed))) {
     text += fmt::format("\n  {}: {}", task_name(*task.job, task.task), task.why);

@@ -6,6 +6,7 @@
 #include "observe/agent_meter.hpp"
 #include "observe/forecast_meter.hpp"
 #include "observe/meter.hpp"
+#include "run/run_descriptions.hpp"
 #include "run/stored_jobs.hpp"
 
 namespace echelon {
@@ -23,7 +24,7 @@ struct Listeners {
 /// their transfers contend: SimGrid then keeps the clock, and it has one for each process.
 ///
 /// The constructor and all that advances the run throw InputError for a missing route or disk,
-/// SchedulerError and AgentMemoryError. After that, the run cannot go on.
+/// SchedulerError, PluginError and AgentMemoryError. After that, the run cannot go on.
 class Simulation {
  public:
   /// The references must outlive it. `outages` needs rules under which control has costs.
@@ -57,6 +58,7 @@ class Simulation {
 
  private:
   bool goes_on() const;
+  bool is_idle() const;
   void advance(Seconds until, std::size_t most_instants);
   void set_engine_alarm();
   void run_instant();
@@ -70,6 +72,7 @@ class Simulation {
 
   const Testbed& testbed_;
   Rules rules_;
+  RunDescriptions descriptions_;
   JobSource& source_;
   std::size_t widest_cluster_;
   HostKinds host_kinds_;  ///< Under node limits.
@@ -93,7 +96,8 @@ class Simulation {
   Seconds until_ = kNever;
   std::size_t instants_left_ = 0;
   Seconds last_task_end_;
-  std::size_t idle_changes_ = 0;  ///< Of hosts, since then.
+  std::size_t idle_changes_ = 0;   ///< Of hosts, since then.
+  std::size_t idle_instants_ = 0;  ///< Likewise; only under an online policy.
 };
 
 }  // namespace echelon

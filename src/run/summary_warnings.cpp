@@ -4,6 +4,9 @@
 #include <array>
 #include <ranges>
 
+#include <fmt/core.h>
+
+#include "config/plugins.hpp"
 #include "model/summary.hpp"
 
 namespace echelon {
@@ -38,6 +41,18 @@ bool do_means_hide_the_fastest(const Platform& platform) {
          fastest_below(platform.nodes[kMaster], platform);
 }
 
+// A plugin's scheduler is the default, but its other parts must be named.
+void warn_of_unused_plugin(const Scenario& scenario, const Plugin& plugin, Warnings& warnings) {
+  if (!plugin.parts().empty() && plugin.schemas("scheduler", {}).empty() &&
+      plugin.find("priority", scenario.priority) == nullptr &&
+      plugin.find("summary", scenario.summary) == nullptr &&
+      plugin.find("speculation", scenario.speculation) == nullptr) {
+    const PluginPart& first = plugin.parts().front();
+    warnings.add(fmt::format("nothing of the plugin is used; name it, as in --{} {}", first.key(),
+                             first.schema.name));
+  }
+}
+
 }  // namespace
 
 void warn_of_summaries(const Scenario& scenario, std::span<const Variant> variants,
@@ -56,6 +71,16 @@ void warn_of_summaries(const Scenario& scenario, std::span<const Variant> varian
     warnings.add(
         "the master of delegated does not see costs by host; each submaster weighs them only among "
         "its own slaves");
+  }
+  const Plugin& plugin = plugin_of(scenario);
+  warn_of_unused_plugin(scenario, plugin, warnings);
+  if (plugin.find("summary", scenario.summary) != nullptr) {
+    if (std::ranges::none_of(variants, [](const Variant& variant) {
+          return variant.mode.has_submasters() && variant.mode.summary != SummaryKind::kNothing;
+        })) {
+      warnings.add("--summary is ignored: no agent reads a summary in this mode");
+    }
+    return;
   }
   if (!scenario.summary.empty()) {
     if (std::ranges::none_of(variants, plans_by_windows)) {

@@ -45,7 +45,7 @@ struct Scenario {
   std::string default_runtime = {};  ///< For the workflow's tasks that have no run time.
   std::string runtimes = {};         ///< A file of run times by task name.
   std::string costs = {};            ///< A file of each task's run time on each host.
-  std::string plugin = {};           ///< A shared library with schedulers of the user's own.
+  std::string plugin = {};           ///< A shared library with policies of the user's own.
   std::string control = {};          ///< Empty: free.
   std::string placement = {};        ///< Empty: the mode's.
   std::string execution = {};        ///< Empty: the mode's.
@@ -74,6 +74,7 @@ struct Scenario {
   std::string outages = {};   ///< Empty: none.
 
   std::string grow = {};  ///< Several stand between semicolons: "account=lab:1.5;1.1".
+  std::string priority = {};  ///< A plugin's order for queues. Empty: the scheduler's own.
 };
 
 /// Sets one value by its key in a scenario file. `origin` is a flag or "FILE:LINE", for messages.

@@ -27,7 +27,8 @@ Agent::Agent(Beliefs beliefs, const Rules& rules, const SiteRoutes& routes, Outb
   }
   if (!rules.reserves_cores() && !delegation_) {
     if (beliefs_.manages_slaves()) {
-      queue_.emplace(context_, planner_ ? make_fcfs() : rules.scheduler.queues(), if_any(planner_));
+      queue_.emplace(context_, planner_ ? make_fcfs() : queue_policy_of(context_),
+                     if_any(planner_));
     }
     routing_.emplace(context_, if_any(queue_), if_any(planner_));
   }
@@ -83,14 +84,18 @@ void Agent::refresh() {
 }
 
 void Agent::take(const AttemptEnded& ended) {
-  TaskLeft left = queue_ ? queue_->end(ended.booking) : TaskLeft{ended.task};
+  TaskLeft left =
+      queue_ ? queue_->end(ended.booking, ended.completion.has_value()) : TaskLeft{ended.task};
   if (planner_) {
     planner_->hear(ended);
   }
   if (ended.completion) {
     left.outputs = {first_of(ended.slots), beliefs_.slaves[ended.host].site};
     if (speculation_) {
-      speculation_->hear(ended.task, *ended.completion);
+      speculation_->hear(*ended.completion);
+    }
+    if (const auto rival = ended.completion->rival) {
+      context_.out.order(Kill{ended.task, rival->second, rival->first});
     }
   }
   if (delegation_) {
@@ -162,8 +167,10 @@ void Agent::roster_changed(Roster::ClusterIndex cluster) {
     delegation_->local()->roster_changed();
   }
   // A flat master tells itself, and needs no summary.
-  context_.out.send(beliefs_.parent,
-                    SummaryChanged{beliefs_.is_master() ? BranchSummary() : beliefs_.summary()});
+  context_.out.send(
+      beliefs_.parent,
+      SummaryChanged{beliefs_.is_master() ? BranchSummary()
+                                          : reported_summary(beliefs_, context_.rules)});
   if (queue_) {
     queue_->shed_what_cannot_run(cluster);
   }

@@ -65,6 +65,7 @@ class Agent {
   void take(std::size_t from, const SummaryChanged& changed);
   void take(std::size_t from, const TaskStarted& started) { routing_->hear(from, started); }
   void take(std::size_t from, TaskRefused& refused) { routing_->hear(from, std::move(refused)); }
+  void take(std::size_t from, PolicyReport& report) { routing_->hear(from, std::move(report)); }
   void take(std::size_t from, Status& status);
   void take(std::size_t from, const Bids& bids);
 

@@ -79,10 +79,12 @@ StartId LocalQueue::start_on(const WaitingTask& task, const HostShares& shares) 
   const BookingId id = bookings_.take();
   Booking& booking = bookings_[id];
   booking = {task, roster_[shares.front().host].cluster, {}, {}, {}};
+  Speed pace = Speed::infinite();
   for (const auto& [host, taken] : shares) {
+    pace = std::min(pace, roster_[host].speed);
     pools_[booking.partition].take(host, taken.cores, booking.slots);
   }
-  launch(id, books_->pace(shares), std::nullopt);
+  launch(id, pace, std::nullopt);
   return to_id<StartId>(index(id));
 }
 

@@ -112,7 +112,7 @@ Seconds LocalQueue::start(const WaitingTask& task, std::size_t partition) {
 }
 
 Seconds LocalQueue::start_on(const WaitingTask& task, SlotId slot,
-                             std::optional<AttemptId> backs_up) {
+                             std::optional<Straggler> backs_up) {
   const Roster::Slave& slave = roster_[roster_.host_of(slot)];
   const BookingId id = bookings_.take();
   bookings_[id] = {task, slave.cluster, {{slot, 1}}, {}, {}};
@@ -124,7 +124,13 @@ void LocalQueue::start_on(const WaitingTask& task, HostId host) {
   start_on(task, free_slot_of(host).value(), std::nullopt);
 }
 
-Seconds LocalQueue::launch(BookingId id, Speed pace, std::optional<AttemptId> backs_up) {
+void LocalQueue::back_up(StartId run, HostId host) {
+  const auto id = to_id<BookingId>(index(run));
+  const Booking original = bookings_[id];
+  start_on(original.task, free_slot_of(host).value(), std::pair(first_of(original.slots), id));
+}
+
+Seconds LocalQueue::launch(BookingId id, Speed pace, std::optional<Straggler> backs_up) {
   Outbox& out = context_.out;
   Booking& booking = bookings_[id];
   const WaitingTask& task = booking.task;
@@ -153,6 +159,7 @@ Seconds LocalQueue::launch(BookingId id, Speed pace, std::optional<AttemptId> ba
   }
   running_work_ += task.work * task.width;
   policy_->took(booking.slots, finish);
+  policy_->started({task, to_id<StartId>(index(id)), booking.slots, finish, backs_up.has_value()});
   if (task.kind != TaskKind::kOrdinary) {
     ++running_[host].at(index(task.kind));
   }
@@ -161,7 +168,7 @@ Seconds LocalQueue::launch(BookingId id, Speed pace, std::optional<AttemptId> ba
   }
 
   if (is_given_up) {
-    out.send(context_.keeper(), end(id));
+    out.send(context_.keeper(), end(id, false));
     return finish;
   }
   if (context_.decisions != nullptr && !backs_up) {
@@ -184,15 +191,15 @@ Seconds LocalQueue::launch(BookingId id, Speed pace, std::optional<AttemptId> ba
   return finish;
 }
 
-TaskLeft LocalQueue::end(BookingId id) {
-  context_.out.post(Happening::kJob, [this, id] { release(id); });
+TaskLeft LocalQueue::end(BookingId id, bool is_done) {
+  context_.out.post(Happening::kJob, [this, id, is_done] { release(id, is_done); });
   const Booking& booking = bookings_[id];
   return {{booking.task.job, booking.task.task},
           booking.start ? std::optional(booking.task) : std::nullopt,
           context_.rules.mode.has_windows() ? booking.start : std::nullopt};
 }
 
-void LocalQueue::release(BookingId id) {
+void LocalQueue::release(BookingId id, bool is_done) {
   Booking& booking = bookings_[id];
   const WaitingTask& task = booking.task;
   Partition& partition = partitions_[booking.partition];
@@ -204,6 +211,7 @@ void LocalQueue::release(BookingId id) {
   policy_->ended(booking.partition, task.width, booking.end->first, context_.out.now());
   policy_->freed(booking.slots, context_.out.now());
   policy_->released(to_id<StartId>(index(id)), context_.out.now());
+  policy_->stopped(to_id<StartId>(index(id)), is_done);
   partition.ends.erase(booking.end);
   running_work_ -= task.work * task.width;
   if (task.kind != TaskKind::kOrdinary) {
@@ -227,6 +235,7 @@ void LocalQueue::hear(const JobNotice& notice) {
   before_barrier_.erase(notice.job);
   if (notice.kind == JobNotice::Kind::kGivenUp) {
     given_up_.insert(notice.job);
+    policy_->given_up(notice.job);
   } else if (policy_->waits_for_heartbeat()) {
     // Tasks that found no room while they would have waited may start now.
     context_.out.await_heartbeat();

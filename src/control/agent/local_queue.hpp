@@ -26,7 +26,7 @@ class LocalQueue final : private Cores {
   void heartbeat();
 
   /// The booking's attempt is over. Returns what to tell the agents above.
-  TaskLeft end(BookingId id);
+  TaskLeft end(BookingId id, bool is_done);
   const WaitingTask& task_of(BookingId id) const { return bookings_[id].task; }
   void hear(const JobNotice& notice);
 
@@ -70,7 +70,11 @@ class LocalQueue final : private Cores {
   std::span<const Partition> partitions() const override { return partitions_; }
   Seconds start(const WaitingTask& task, std::size_t partition) override;
   std::vector<HostLoad> hosts_with_free_cores() const override;
+  std::size_t free_cores(HostId host) const override {
+    return is_sending_ ? 0 : load_of(host).free;
+  }
   void start_on(const WaitingTask& task, HostId host) override;
+  void back_up(StartId run, HostId host) override;
   void start_on(const WaitingTask& task, SlotId slot) override {
     start_on(task, slot, std::nullopt);
   }
@@ -106,9 +110,9 @@ class LocalQueue final : private Cores {
   bool is_free(SlotId slot) const {
     return pools_[roster_[roster_.host_of(slot)].cluster].is_free(slot);
   }
-  Seconds start_on(const WaitingTask& task, SlotId slot, std::optional<AttemptId> backs_up);
-  Seconds launch(BookingId id, Speed pace, std::optional<AttemptId> backs_up);
-  void release(BookingId id);
+  Seconds start_on(const WaitingTask& task, SlotId slot, std::optional<Straggler> backs_up);
+  Seconds launch(BookingId id, Speed pace, std::optional<Straggler> backs_up);
+  void release(BookingId id, bool is_done);
   void describe(const CorePool& pool);
   void set_sending(bool is_sending);
   bool waits_at_barrier(const WaitingTask& task) const;

@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "control/agent/planner.hpp"
+#include "control/agent/policies.hpp"
 
 namespace echelon {
 
@@ -65,7 +66,8 @@ void Planner::hear(const Holdings& holdings) {
   for (const Holding& holding : holdings.tasks) {
     kept_.push_back(hold(holding));
   }
-  end_recall(context_.beliefs.is_master() ? BranchSummary() : context_.beliefs.summary());
+  end_recall(context_.beliefs.is_master() ? BranchSummary()
+                                          : reported_summary(context_.beliefs, context_.rules));
 }
 
 // The task runs at the pace of its slowest core, and so takes as long on each.

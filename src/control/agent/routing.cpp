@@ -14,7 +14,8 @@ Routing::Routing(const AgentContext& context, LocalQueue* queue, Planner* planne
     : context_(context),
       queue_(queue),
       planner_(planner),
-      router_(context.beliefs.submasters.size()) {
+      router_(context.beliefs.submasters.size()),
+      policy_(routing_policy_of(context, router_, std::bind_front(&Routing::follow_policy, this))) {
   for (std::size_t position = 0; position < context.beliefs.submasters.size(); ++position) {
     describe(position);
   }
@@ -66,6 +67,15 @@ bool Routing::offer(TaskRouted& routed, TargetId target) {
   return true;
 }
 
+void Routing::follow_policy(TaskRouted routed, TargetId target) {
+  if (context_.decisions != nullptr) {
+    tell_choice(routed.task, target);
+  }
+  if (!offer(routed, target)) {
+    route(std::move(routed));
+  }
+}
+
 std::optional<TargetId> Routing::choose(const TaskRouted& routed) {
   const WaitingTask& task = routed.task;
   const std::vector<Submaster>& submasters = context_.beliefs.submasters;
@@ -90,6 +100,9 @@ void Routing::hear(const JobNotice& notice) {
   if (queue_ == nullptr) {
     files_.hear(notice);
   }
+  if (policy_ && notice.kind == JobNotice::Kind::kGivenUp) {
+    policy_->given_up(notice.job);
+  }
 }
 
 void Routing::route(TaskRouted routed) {
@@ -98,6 +111,9 @@ void Routing::route(TaskRouted routed) {
   if (fits && queue_ != nullptr) {
     ++context_.figures.messages_out;
     queue_->push(task);
+    return;
+  }
+  if (fits && policy_ && policy_->hold(routed)) {
     return;
   }
   // To follow a plan is no new decision.
@@ -149,7 +165,11 @@ void Routing::hear(std::size_t from, TaskRefused refused) {
     routed.refused_by.clear();
   }
   routed.refused_by.push_back(to_id<TargetId>(from));
-  route(std::move(routed));
+  if (policy_) {
+    context_.out.post(Happening::kOwnTimer, [this, routed] { route(routed); });
+  } else {
+    route(std::move(routed));
+  }
 }
 
 void Routing::hear(std::size_t from, const TaskStarted& started) {
@@ -163,11 +183,20 @@ void Routing::hear(std::size_t from, const TaskStarted& started) {
 }
 
 void Routing::hear(std::size_t from, const TaskLeft& left) {
+  // A policy may act on any end, and hears of those of backups too.
+  if (policy_) {
+    context_.out.post(Happening::kJob, [this, target = to_id<TargetId>(from), left] {
+      if (left.routed) {
+        router_.left(target, *left.routed, left.start);
+      }
+      policy_->hear(target, left);
+    });
+  }
   if (!left.routed) {
     return;
   }
   ++context_.figures.messages_in;
-  if (queue_ == nullptr) {
+  if (queue_ == nullptr && !policy_) {
     context_.out.note(Happening::kJob, [this, target = to_id<TargetId>(from), task = *left.routed,
                                         start = left.start] { router_.left(target, task, start); });
   }
@@ -176,12 +205,25 @@ void Routing::hear(std::size_t from, const TaskLeft& left) {
   }
 }
 
+void Routing::hear(std::size_t from, PolicyReport report) {
+  ++context_.figures.messages_in;
+  context_.out.post(Happening::kJob, [this, from, report = std::move(report)] {
+    policy_->hear(to_id<TargetId>(from), report);
+  });
+}
+
 void Routing::summary_changed(std::size_t from) {
   ++context_.figures.messages_in;
   if (queue_ == nullptr) {
     context_.out.post(Happening::kMembership, [this, from] {
       ++summaries_read_;
       describe(from);
+      if (policy_) {
+        policy_->summary_changed(to_id<TargetId>(from));
+        for (const WaitingTask& task : policy_->take_unfit()) {
+          route(task);
+        }
+      }
     });
   }
   if (context_.beliefs.is_master()) {
@@ -195,7 +237,10 @@ void Routing::summary_changed(std::size_t from) {
 }
 
 void Routing::decide() {
-  if (std::exchange(is_unbalanced_, false)) {
+  // Where a policy chooses, only that moves work.
+  if (policy_) {
+    policy_->decide();
+  } else if (std::exchange(is_unbalanced_, false)) {
     rebalance(router_.total_work());
   }
 }

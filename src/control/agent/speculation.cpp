@@ -5,12 +5,9 @@
 
 namespace echelon {
 
-void Speculation::hear(TaskRef task, const AttemptEnded::Completion& completion) {
+void Speculation::hear(const AttemptEnded::Completion& completion) {
   speculator_->finished(completion.report, static_cast<double>(completion.tasks_of_kind) *
                                                context_.beliefs.share_of_cores);
-  if (const auto rival = completion.rival) {
-    context_.out.order(Kill{task, rival->second, rival->first});
-  }
 }
 
 void Speculation::hear(Heartbeat& heartbeat) {
@@ -62,7 +59,8 @@ void Speculation::speculate(Heartbeat& heartbeat) {
       continue;
     }
     const Proposal proposal = speculator_->propose(
-        {job, heartbeat.time - all[first].job_start, reports, roster.hosts().size()});
+        {job, heartbeat.time - all[first].job_start, reports, roster.hosts().size(),
+         roster.cores_up(), heartbeat.backups, heartbeat.time});
     for (const ProgressReport* report : proposal.stragglers) {
       const Heartbeat::Running& straggler = all[static_cast<std::size_t>(report - reports_.data())];
       heartbeat.backups +=

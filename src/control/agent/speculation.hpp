@@ -12,10 +12,13 @@ class Speculation {
  public:
   /// `queue` is null where cores are reserved by a plan.
   Speculation(const AgentContext& context, LocalQueue* queue)
-      : context_(context), queue_(queue), speculator_(context.rules.speculator()) {}
+      : context_(context),
+        queue_(queue),
+        speculator_(
+            context.rules.speculator(context.rules.descriptions, context.beliefs.slaves.hosts())) {}
 
   void hear(Heartbeat& heartbeat);
-  void hear(TaskRef task, const AttemptEnded::Completion& completion);
+  void hear(const AttemptEnded::Completion& completion);
   void forget(JobId job) { speculator_->forget(job); }
 
  private:

@@ -14,7 +14,8 @@ constexpr bool kIsAnyOf = (std::is_same_v<Kind, Kinds> || ...);
 /// The rest are about one task.
 template <class Kind>
 Count count_of(const Kind& /*message*/) {
-  return {1, kIsAnyOf<Kind, HostState, HostSpeed, JobNotice, SummaryChanged, Rebalance, Yield>
+  return {1, kIsAnyOf<Kind, HostState, HostSpeed, JobNotice, SummaryChanged, Rebalance, Yield,
+                      PolicyReport>
                  ? 0U
                  : 1U};
 }

@@ -14,6 +14,8 @@
 
 namespace echelon {
 
+class JobDescription;
+
 /// What schedulers are told of a job when it arrives.
 struct JobEstimate {
   TaskGraph graph;
@@ -34,7 +36,8 @@ struct JobEstimate {
   Bandwidth fetch_rate = Bandwidth::infinite();  ///< At which a host gets a file that it lacks.
   /// Over the platform's cores. Only where submasters bid, so that all levels rank as one master.
   std::vector<Seconds> mean_runtimes = {};
-  std::span<const Ticket> tickets = {};  ///< By task, under a batch system.
+  std::span<const Ticket> tickets = {};                    ///< By task, under a batch system.
+  std::shared_ptr<const JobDescription> description = {};  ///< Only for plugins.
 
   Ticket ticket(TaskId task) const { return tickets.empty() ? nullptr : tickets[index(task)]; }
 

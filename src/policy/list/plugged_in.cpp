@@ -10,12 +10,10 @@ namespace {
 
 class PluggedIn final : public Scheduler {
  public:
-  PluggedIn(Level& level, plugin::Registry::Make make) : Scheduler(level), view_(level) {
+  PluggedIn(Level& level, const Plugged<plugin::Scheduler>& plugged)
+      : Scheduler(level), view_(level) {
     guarded({}, [&] {
-      scheduler_ = make();
-      if (!scheduler_) {
-        throw std::invalid_argument("the function given to add() made no scheduler");
-      }
+      scheduler_ = plugged.make();
       scheduler_->begin(view_);
     });
   }
@@ -89,15 +87,16 @@ class PluggedIn final : public Scheduler {
   }
 
   PluginLevel view_;
-  std::unique_ptr<plugin::Scheduler> scheduler_;
+  std::shared_ptr<plugin::Scheduler> scheduler_;
   IdVector<TaskId, double> priorities_;
   FallingScores by_priority_;
 };
 
 }  // namespace
 
-std::unique_ptr<Scheduler> make_plugged_in(Level& level, plugin::Registry::Make make) {
-  return std::make_unique<PluggedIn>(level, make);
+std::unique_ptr<Scheduler> make_plugged_in(Level& level,
+                                           const Plugged<plugin::Scheduler>& plugged) {
+  return std::make_unique<PluggedIn>(level, plugged);
 }
 
 }  // namespace echelon

@@ -10,15 +10,6 @@
 namespace echelon {
 namespace {
 
-std::vector<plugin::Edge> edges_for_plugin(std::span<const Neighbour> neighbours) {
-  std::vector<plugin::Edge> edges;
-  edges.reserve(neighbours.size());
-  for (const Neighbour& neighbour : neighbours) {
-    edges.push_back({index(neighbour.task), neighbour.bytes.value()});
-  }
-  return edges;
-}
-
 plugin::Offer offer_for_plugin(const Offer& offer) {
   return {index(offer.target), offer.start.value(), offer.finish.value()};
 }

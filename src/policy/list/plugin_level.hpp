@@ -2,6 +2,7 @@
 
 #include "echelon/policy/plugin.hpp"
 #include "policy/list/frontier.hpp"
+#include "policy/plugged/job_description.hpp"
 
 namespace echelon {
 
@@ -46,6 +47,7 @@ class PluginLevel final : public plugin::Level {
   }
   double memory(Task task) const override { return needs_of(task).memory.value(); }
   std::size_t gpus(Task task) const override { return needs_of(task).gpus; }
+  std::shared_ptr<const plugin::Job> job() const override { return level_.job().description; }
 
  private:
   Needs needs_of(Task task) const;

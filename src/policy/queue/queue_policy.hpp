@@ -16,6 +16,8 @@
 
 namespace echelon {
 
+class PluggedPriority;
+
 /// A task whose parents are done.
 struct WaitingTask {
   std::uint64_t order = 0;  ///< Lower came first; no two are equal.
@@ -33,6 +35,15 @@ struct WaitingTask {
 
 /// A task from its start until its cores are free again. The ids are small, and are reused.
 enum class StartId : std::uint32_t {};
+
+/// An attempt that has just got its cores.
+struct Started {
+  const WaitingTask& task;
+  StartId id;
+  const SlotRanges& slots;
+  Seconds end;  ///< As expected.
+  bool is_backup;
+};
 
 /// The cores of one cluster, as last reported. No task spans two partitions.
 struct Partition {
@@ -73,7 +84,10 @@ class Cores {
 
   // For policies that choose the host.
   virtual std::vector<HostLoad> hosts_with_free_cores() const = 0;
+  virtual std::size_t free_cores(HostId host) const = 0;
   virtual void start_on(const WaitingTask& task, HostId host) = 0;
+  /// Starts a second attempt of a task of one core. The host must have room.
+  virtual void back_up(StartId run, HostId host) = 0;
   virtual void start_on(const WaitingTask& task, SlotId slot) = 0;
   /// One must be free.
   virtual SlotId fastest_free(std::size_t partition) const = 0;
@@ -115,6 +129,14 @@ class QueuePolicy {
   virtual void released(StartId /*run*/, Seconds /*now*/) {}
   /// The cores changed, or somebody else took some.
   virtual void disturbed() {}
+
+  // For a policy that follows each attempt, whoever has started it.
+  virtual void started(const Started& /*run*/) {}
+  virtual void stopped(StartId /*run*/, bool /*is_done*/) {}
+  virtual void given_up(JobId /*job*/) {}
+
+  /// Returns whether it has priorities of its own, and lets this one take their place.
+  virtual bool take_priority(const PluggedPriority& /*priority*/) { return false; }
 
   // For a policy that follows each core.
   virtual void took(const SlotRanges& /*slots*/, Seconds /*end*/) {}

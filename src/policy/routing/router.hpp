@@ -39,6 +39,7 @@ class Router {
   /// The task ended or came back. `start` is what started() was told, if anything.
   void left(TargetId target, const WaitingTask& task, std::optional<Seconds> start);
 
+  std::size_t cores_asked(TargetId target) const { return targets_[target].cores_asked; }
   Flops work(TargetId target) const { return targets_[target].work; }
   /// What each target would hold if `total` were spread by speed.
   IdVector<TargetId, Flops> fair_shares(Flops total) const;

@@ -74,6 +74,9 @@ void SiteQueue::set_priority(Pending& job) {
   }
   job.priority = static_cast<std::uint32_t>(
       std::clamp<double>(points, 1, std::numeric_limits<std::uint32_t>::max()));
+  if (plugged_priority_) {
+    job.priority = plugged_priority_->under_slurm(job.task, now_, job.since, job.priority);
+  }
 }
 
 void SiteQueue::advance(Seconds now) {
@@ -87,7 +90,7 @@ void SiteQueue::advance(Seconds now) {
       fair_share_.last_calculation()) {
     has_changed = has_changed || has_run_minutes_ || settings_.bf_min_age_reserve > 0 ||
                   site_.preemption.by != PreemptSettings::By::kNothing;
-    if (site_.priority.age_weight + site_.priority.fair_share_weight > 0) {
+    if (site_.priority.age_weight + site_.priority.fair_share_weight > 0 || plugged_priority_) {
       for (Pending& job : line_) {
         set_priority(job);
       }

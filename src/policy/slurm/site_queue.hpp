@@ -3,6 +3,7 @@
 #include <deque>
 #include <unordered_map>
 
+#include "policy/plugged/plugged_priority.hpp"
 #include "policy/priority/fair_share.hpp"
 #include "policy/priority/limits.hpp"
 #include "policy/queue/queue_policy.hpp"
@@ -27,6 +28,10 @@ class SiteQueue final : public QueuePolicy {
   void released(StartId id, Seconds now) override;
   void disturbed() override { is_disturbed_ = true; }
   bool reserves() const override { return true; }
+  bool take_priority(const PluggedPriority& priority) override {
+    plugged_priority_.emplace(priority);
+    return true;
+  }
 
  private:
   struct Pending {
@@ -124,6 +129,7 @@ class SiteQueue final : public QueuePolicy {
   bool is_prompt_;
   Cycles cycles_;
   FairShare fair_share_;
+  std::optional<PluggedPriority> plugged_priority_;
   LimitCounters limits_;
   NodeTable nodes_;
   ReservedNodes reserved_;

@@ -22,6 +22,7 @@ struct ProgressReport {
   double weight = 1;    ///< Scales its rate: an ordinary task's estimated work.
   bool is_backup = false;
   bool may_be_backed_up = true;
+  TaskId task{};
 };
 
 struct FinishReport {
@@ -30,6 +31,8 @@ struct FinishReport {
   HostId host{};
   std::array<Seconds, kMostPhases> phase_times{};
   double weight = 1;
+  TaskId task{};
+  bool is_backup = false;
 
   Seconds elapsed() const { return phase_times[0] + phase_times[1] + phase_times[2]; }
 };
@@ -39,7 +42,10 @@ struct JobReport {
   JobId job{};
   Seconds elapsed;  ///< Since its first task started.
   std::span<const ProgressReport> running;
-  std::size_t hosts = 0;  ///< Of the level.
+  std::size_t hosts = 0;    ///< Of the level.
+  std::size_t cores = 0;    ///< Of the level, that are up.
+  std::size_t backups = 0;  ///< That run on the level, over all jobs.
+  Seconds time = {};
 };
 
 /// What a speculator asks for.

@@ -5,6 +5,7 @@
 #include "control/agent/delegation/core_planner.hpp"
 #include "control/agent/delegation/spare_tasks.hpp"
 #include "control/agent/open_job.hpp"
+#include "control/agent/policies.hpp"
 
 namespace echelon {
 namespace {
@@ -28,7 +29,7 @@ std::unique_ptr<QueuePolicy> LocalGroups::make_policy() {
   };
   std::unique_ptr<QueuePolicy> policy = context_.rules.scheduler.plans
                                             ? std::make_unique<CorePlanner>(context_, find_held)
-                                            : context_.rules.scheduler.queues();
+                                            : queue_policy_of(context_);
   slow_start_ = policy->slow_start();
   return policy;
 }

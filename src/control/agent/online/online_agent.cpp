@@ -1,0 +1,436 @@
+#include "control/agent/online/online_agent.hpp"
+
+#include <cmath>
+#include <utility>
+
+#include <fmt/core.h>
+
+#include "policy/list/mean_costs.hpp"
+#include "policy/list/ranks.hpp"
+
+namespace echelon {
+namespace {
+
+// A policy that decides so often, while no time passes and no task ends, goes round in a circle.
+constexpr std::size_t kMostRoundsAtOnce = 100'000;
+constexpr std::size_t kJobsAlwaysKept = 64;
+
+}  // namespace
+
+// Events.
+
+void OnlineAgent::run_policy() {
+  const Seconds time = context_.out.now();
+  rounds_ = std::exchange(last_round_, time) == time ? rounds_ + 1 : 0;
+  if (!policy_) {
+    deliver({EventKind::kBegin});
+  }
+  do {
+    for (; !events_.empty(); events_.pop_front()) {
+      if (!is_stale(events_.front())) {
+        deliver(events_.front());
+      }
+    }
+    deliver({EventKind::kDecide});
+  } while (!events_.empty());
+  forget_old_jobs();
+}
+
+// A lost attempt is no news if its backup has won.
+bool OnlineAgent::is_stale(const plugin::Event& event) const {
+  return (event.kind == EventKind::kTaskReady && state(event.task) != State::kReady) ||
+         (event.kind == EventKind::kTaskLost && state(event.task) == State::kDone);
+}
+
+void OnlineAgent::deliver(const plugin::Event& event) {
+  const Plugged<plugin::Policy>& plugged = context_.rules.scheduler.online;
+  try {
+    guarding(
+        plugged.title, [&] { return place_of(event); },
+        [&] {
+          if (rounds_ > kMostRoundsAtOnce) {
+            throw std::invalid_argument(
+                fmt::format("it has decided {} times while no time passed and no task ended",
+                            kMostRoundsAtOnce));
+          }
+          if (!policy_) {
+            policy_ = plugged.make();
+          }
+          policy_->receive(*this, event);
+        });
+  } catch (const PluginError&) {
+    if (!fault_) {
+      throw;
+    }
+  }
+  if (fault_) {
+    std::rethrow_exception(fault_);
+  }
+}
+
+std::string OnlineAgent::place_of(const plugin::Event& event) const {
+  std::string place =
+      fmt::format("at {:.6g} s, at {}", now(),
+                  is_master() ? "the master" : fmt::format("the submaster '{}'", name()));
+  if (event.kind == EventKind::kTaskReady || event.kind == EventKind::kTaskEnded ||
+      event.kind == EventKind::kTaskLost) {
+    place += ", on hearing of " + description(event.task).label(to_id<TaskId>(event.task.task));
+  }
+  return place;
+}
+
+// The states of tasks.
+
+OnlineAgent::Held& OnlineAgent::held_in(KnownJob& job, TaskId task) {
+  Held& held = job.tasks[task];
+  held.job = &job;
+  held.task.job = job.description->estimated().id;
+  held.task.task = task;
+  return held;
+}
+
+OnlineAgent::Held* OnlineAgent::meet(const WaitingTask& task) {
+  auto job = jobs_.find(task.job);
+  if (job == jobs_.end()) {
+    std::shared_ptr<const JobDescription> description = context_.rules.descriptions->job(task.job);
+    if (!description) {
+      return nullptr;
+    }
+    job = jobs_.emplace(task.job, KnownJob{std::move(description)}).first;
+    if (const auto& files = job->second.description->estimated().files) {
+      job->second.files.emplace(*files);
+    }
+    tell({EventKind::kJobArrived, {index(task.job), 0}});
+  }
+  return &held_in(job->second, task.task);
+}
+
+OnlineAgent::Held* OnlineAgent::find(TaskRef task) {
+  const auto job = jobs_.find(task.job);
+  if (job == jobs_.end()) {
+    return nullptr;
+  }
+  const auto held = job->second.tasks.find(task.task);
+  return held == job->second.tasks.end() ? nullptr : &held->second;
+}
+
+void OnlineAgent::arrive(Held& held) {
+  // It runs again because its outputs are lost.
+  held.job->done -= held.state == State::kDone ? 1U : 0U;
+  if (held.state == State::kAssigned && fits(held.key(), held.target.value())) {
+    held.is_waiting = true;
+    place(held);
+  } else {
+    make_ready(held, true);
+  }
+}
+
+void OnlineAgent::make_ready(Held& held, bool is_news) {
+  held.state = State::kReady;
+  held.is_waiting = true;
+  held.target.reset();
+  ready_.emplace(std::pair(held.task.order, held.key()), &held);
+  if (is_news) {
+    tell({EventKind::kTaskReady, held.key()});
+  }
+}
+
+void OnlineAgent::note_sent(Held& held) {
+  held.is_waiting = false;
+  if (held.job->files) {
+    held.job->files->add(held.task.task, to_id<TargetId>(held.target.value()));
+  }
+}
+
+void OnlineAgent::finish(Held& held, Target where) {
+  if (held.is_waiting || std::exchange(held.state, State::kDone) == State::kDone) {
+    return;
+  }
+  rounds_ = 0;
+  held.target = where;
+  tell({EventKind::kTaskEnded, held.key()});
+  if (++held.job->done == held.job->description->task_count()) {
+    end_job(*held.job);
+  }
+}
+
+void OnlineAgent::lose(Held& held) {
+  take_from_ready(held);
+  held.state = State::kAway;
+  held.is_waiting = false;
+  held.target.reset();
+  tell({EventKind::kTaskLost, held.key()});
+}
+
+void OnlineAgent::end_job(KnownJob& job) {
+  if (is_master() && !std::exchange(job.is_over, true)) {
+    tell({EventKind::kJobEnded, {job.description->id(), 0}});
+  }
+}
+
+void OnlineAgent::give_up(JobId job) {
+  if (is_master()) {
+    context_.out.post(Happening::kOwnTimer, [this, job] {
+      if (const auto found = jobs_.find(job); found != jobs_.end()) {
+        end_job(found->second);
+      }
+    });
+  }
+}
+
+void OnlineAgent::forget_old_jobs() {
+  if (jobs_.size() < (2 * jobs_kept_) + kJobsAlwaysKept) {
+    return;
+  }
+  const auto is_in_hand = [](const auto& entry) {
+    const Held& held = entry.second;
+    return held.is_waiting || held.state == State::kRunning ||
+           (held.state == State::kAssigned && !held.job->is_over);
+  };
+  std::erase_if(jobs_, [&](const auto& entry) {
+    return (entry.second.is_over || !is_master()) &&
+           !context_.rules.descriptions->job(entry.first) &&
+           std::ranges::none_of(entry.second.tasks, is_in_hand);
+  });
+  jobs_kept_ = jobs_.size();
+}
+
+void OnlineAgent::target_changed(Target target) {
+  means_.reset();
+  const bool is_up_now = is_up(target);
+  EventKind kind = EventKind::kSummaryChanged;
+  if (was_up_[target] != is_up_now) {
+    kind = is_up_now ? EventKind::kTargetReturned : EventKind::kTargetFailed;
+  }
+  was_up_[target] = is_up_now;
+  tell({.kind = kind, .target = target});
+}
+
+void OnlineAgent::forget_plans_for_lost_targets() {
+  for (auto& [id, job] : jobs_) {
+    for (auto& [task, held] : job.tasks) {
+      if (held.state == State::kAssigned && held.turn > 0 && !held.is_waiting &&
+          !is_up(held.target.value())) {
+        held.state = State::kAway;
+        held.target.reset();
+      }
+    }
+  }
+}
+
+std::vector<OnlineAgent::Held*> OnlineAgent::ready_tasks() const {
+  std::vector<Held*> tasks;
+  tasks.reserve(ready_.size());
+  for (const auto& entry : ready_) {
+    tasks.push_back(entry.second);
+  }
+  return tasks;
+}
+
+// Checks.
+
+const OnlineAgent::KnownJob& OnlineAgent::known(std::size_t job) const {
+  const auto found = jobs_.find(to_id<JobId>(job));
+  if (found == jobs_.end() || index(found->first) != job) {
+    throw std::invalid_argument(
+        fmt::format("job {} is long over, or this agent has never had a task of it", job + 1));
+  }
+  return found->second;
+}
+
+const JobDescription& OnlineAgent::description(TaskKey task) const {
+  const JobDescription& job = *known(task.job).description;
+  job.checked(task.task);
+  return job;
+}
+
+OnlineAgent::Held& OnlineAgent::named(TaskKey task) {
+  description(task);
+  return held_in(jobs_.at(to_id<JobId>(task.job)), to_id<TaskId>(task.task));
+}
+
+const OnlineAgent::Held* OnlineAgent::find(TaskKey task) const {
+  const KnownJob& job = known(task.job);
+  const auto held = job.tasks.find(job.description->checked(task.task));
+  return held == job.tasks.end() ? nullptr : &held->second;
+}
+
+void OnlineAgent::check(Target target) const {
+  if (target >= target_count()) {
+    throw std::invalid_argument(fmt::format("there is no target {}; this agent's {} are 0 to {}",
+                                            target, manages_hosts() ? "hosts" : "submasters",
+                                            target_count() - 1));
+  }
+}
+
+void OnlineAgent::refuse(std::string_view action, const Held& held, std::string_view cause) {
+  throw std::invalid_argument(fmt::format("it cannot {} {}: {}", action,
+                                          held.job->description->label(held.task.task), cause));
+}
+
+std::string_view OnlineAgent::state_text(const Held& held) {
+  constexpr auto kTexts = std::to_array<std::string_view>(
+      {"the task is not ready, or is with another agent", "the task still waits for a decision",
+       "the task is assigned already", "the task runs already", "the task is done"});
+  return kTexts.at(index(held.state));
+}
+
+void OnlineAgent::check_assignable(const Held& held, Target target) const {
+  if (held.state != State::kReady && (held.state != State::kAway || !is_master())) {
+    refuse("assign", held, state_text(held));
+  }
+  try {
+    check(target);
+  } catch (const std::invalid_argument& error) {
+    refuse("assign", held, error.what());
+  }
+  if (!fits(held.key(), target)) {
+    refuse("assign", held,
+           fmt::format("'{}' {}", target_name(target),
+                       is_up(target) ? "lacks the cores, memory or GPUs for it" : "is down"));
+  }
+}
+
+// What the policy asks.
+
+std::string_view OnlineAgent::name() const {
+  return is_master() ? "master" : context_.rules.descriptions->agent_name(context_.beliefs.id);
+}
+
+std::size_t OnlineAgent::random_below(std::size_t count) {
+  if (count == 0) {
+    throw std::invalid_argument("random_below() needs a count of at least 1");
+  }
+  if (!random_) {
+    random_.emplace(context_.rules.seed, fmt::format("scheduler {}", index(context_.beliefs.id)));
+  }
+  return random_->below(count);
+}
+
+std::shared_ptr<const plugin::Job> OnlineAgent::job(std::size_t id) const {
+  return known(id).description;
+}
+
+std::vector<plugin::TaskKey> OnlineAgent::ready(std::size_t most) const {
+  std::vector<TaskKey> tasks;
+  tasks.reserve(std::min(most, ready_.size()));
+  for (auto entry = ready_.begin(); entry != ready_.end() && tasks.size() < most; ++entry) {
+    tasks.push_back(entry->first.second);
+  }
+  return tasks;
+}
+
+// Only a job that is over is forgotten.
+plugin::State OnlineAgent::state(TaskKey task) const {
+  if (!jobs_.contains(to_id<JobId>(task.job))) {
+    return State::kDone;
+  }
+  const Held* held = find(task);
+  return held == nullptr ? State::kAway : held->state;
+}
+
+std::optional<plugin::Target> OnlineAgent::target_of(TaskKey task) const {
+  const Held* held = jobs_.contains(to_id<JobId>(task.job)) ? find(task) : nullptr;
+  return held == nullptr ? std::nullopt : held->target;
+}
+
+MeanCosts OnlineAgent::mean_costs() const {
+  MeanCostsBuilder means;
+  bool is_any_up = false;
+  for (Target target = 0; target < target_count(); ++target) {
+    if (is_up(target)) {
+      is_any_up = true;
+      means.add_cores(Speed(speed(target)), cores(target));
+      means.add_hosts(site_of(target), manages_hosts() ? 1 : cores(target));
+    }
+  }
+  return is_any_up ? means.build(context_.routes) : MeanCosts{context_.rules.nominal_speed, {}};
+}
+
+double OnlineAgent::upward_rank(TaskKey task) {
+  const JobEstimate& estimate = description(task).estimated();
+  IdVector<TaskId, Seconds>& ranks = jobs_.at(estimate.id).ranks;
+  if (ranks.size() == 0) {
+    const MeanCosts& means = means_ ? *means_ : means_.emplace(mean_costs());
+    ranks = longest_paths_to_end(estimate, means.route,
+                                 [&](TaskId each) { return estimate.work[each] / means.speed; });
+  }
+  return ranks[to_id<TaskId>(task.task)].value();
+}
+
+double OnlineAgent::transfer_time(TaskKey task, Target target) const {
+  check(target);
+  const KnownJob& job = known(task.job);
+  Seconds longest;
+  for (const auto& [parent, bytes] :
+       job.description->estimated().graph.parents(job.description->checked(task.task))) {
+    const auto held = job.tasks.find(parent);
+    const std::optional<Target> from = held == job.tasks.end() ? std::nullopt : held->second.target;
+    // Within a cluster, the parent's host is most likely another one.
+    if (from && (*from != target || (!manages_hosts() && cores(target) > 1))) {
+      longest =
+          std::max(longest, context_.routes.route(site_of(*from), site_of(target)).time_for(bytes));
+    }
+  }
+  return longest.value();
+}
+
+double OnlineAgent::bytes_at(TaskKey task, Target target) const {
+  check(target);
+  const KnownJob& job = known(task.job);
+  const TaskId id = job.description->checked(task.task);
+  if (job.files) {
+    for (const auto& [where, bytes] :
+         job.files->holders(job.description->estimated().files->inputs(id))) {
+      if (index(where) == target) {
+        return bytes.value();
+      }
+    }
+  }
+  return 0;
+}
+
+// What the policy does.
+
+void OnlineAgent::assign(TaskKey task, Target target) {
+  Held& held = named(task);
+  check_assignable(held, target);
+  act([&] {
+    pay_for_assignment();
+    bind(held, target);
+  });
+}
+
+void OnlineAgent::bind(Held& held, Target target) {
+  take_from_ready(held);
+  held.state = State::kAssigned;
+  held.target = target;
+  held.turn = ++turns_;
+  if (held.is_waiting) {
+    place(held);
+  }
+}
+
+void OnlineAgent::set_timer(double time, std::size_t tag) {
+  if (!std::isfinite(time) || time < last_round_.value()) {
+    throw std::invalid_argument(fmt::format(
+        "it cannot set a timer for {} s: a time must be finite, and not before now", time));
+  }
+  // The agent's clock moves on as it pays, so a time that the policy has just read may be past.
+  context_.out.set_timer(Seconds(std::max(time, now())), [this, tag] {
+    context_.out.post(Happening::kOwnTimer,
+                      [this, tag] { tell({.kind = EventKind::kTimer, .tag = tag}); });
+  });
+}
+
+void OnlineAgent::report(const std::vector<double>& summary) {
+  if (context_.rules.scheduler.seat != Seat::kAllAgents) {
+    throw std::invalid_argument(
+        "no policy would read its report; derive from Policy, which runs at every agent");
+  }
+  if (!is_master()) {
+    act([&] { context_.out.send(context_.beliefs.parent, PolicyReport{summary}); });
+  }
+}
+
+}  // namespace echelon
