@@ -15,6 +15,9 @@ if(NOT pybind11_FOUND)
   return()
 endif()
 
+# The program hands a plugin in Python over to this interpreter.
+target_compile_definitions(echelon PRIVATE ECHELON_PYTHON="${Python_EXECUTABLE}")
+
 set(package ${CMAKE_CURRENT_BINARY_DIR}/echelon)
 
 file(GLOB sources CONFIGURE_DEPENDS binding/*.cpp)

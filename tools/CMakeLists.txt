@@ -1,12 +1,12 @@
 # The Python package links the commands too.
 file(GLOB command_sources CONFIGURE_DEPENDS cli/*.cpp)
-list(FILTER command_sources EXCLUDE REGEX "/(main|allocation)\\.cpp$")
+list(FILTER command_sources EXCLUDE REGEX "/(main|allocation|python_handover)\\.cpp$")
 add_library(echelon_commands STATIC ${command_sources})
 target_include_directories(echelon_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(echelon_commands PUBLIC echelon::echelon PRIVATE CLI11::CLI11 fmt::fmt spdlog::spdlog)
 set_target_properties(echelon_commands PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
-add_executable(echelon cli/main.cpp cli/allocation.cpp)
+add_executable(echelon cli/main.cpp cli/allocation.cpp cli/python_handover.cpp)
 target_link_libraries(echelon PRIVATE echelon_commands)
 # A run makes many small allocations. The library leaves the choice of allocator to its host.
 find_library(MIMALLOC_LIBRARY mimalloc REQUIRED)

@@ -249,7 +249,7 @@ Rules Laboratory::rules_for(const Variant& variant) const {
   return rules;
 }
 
-Metrics Laboratory::simulate(const Variant& variant, const Recorders& recorders) const {
+Laboratory::Trial Laboratory::trial_of(const Variant& variant) const {
   const Platform& platform = testbed_.platform();
   const std::string label = fmt::format("{}, seed {}", variant.label, submissions_.seed());
   announce(options_, "simulating " + label);
@@ -262,12 +262,21 @@ Metrics Laboratory::simulate(const Variant& variant, const Recorders& recorders)
   });
   const Rules rules = rules_for(variant);
   warn_of_requests(rules);
-  const bool is_alone = !settings_.has_many_jobs() && speeds.are_constant() && !outages &&
-                        settings_.dynamics.estimate_error == 0;
-  Metrics metrics =
-      carry_out({label, rules, std::move(speeds), submissions_.open(timed_workflows(rules)),
-                 warmup(), true, std::move(outages)},
-                recorders);
+  return {label, rules, std::move(speeds), nullptr, warmup(), true, std::move(outages)};
+}
+
+Laboratory::Trial Laboratory::open(const Variant& variant) const {
+  Trial trial = trial_of(variant);
+  trial.jobs = submit(submissions_.open(submissions_.workflows()), trial.rules);
+  return trial;
+}
+
+Metrics Laboratory::simulate(const Variant& variant, const Recorders& recorders) const {
+  Trial trial = trial_of(variant);
+  const bool is_alone = !settings_.has_many_jobs() && trial.speeds.are_constant() &&
+                        !trial.outages && settings_.dynamics.estimate_error == 0;
+  trial.jobs = submissions_.open(timed_workflows(trial.rules));
+  Metrics metrics = carry_out(std::move(trial), recorders);
   if (is_alone && metrics.jobs.mean_turnaround > 0) {
     metrics.jobs.mean_slowdown = metrics.jobs.max_slowdown = 1;
   }

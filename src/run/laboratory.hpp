@@ -72,7 +72,6 @@ class Laboratory {
     return simulate({std::string(mode.name), mode, settings_.rules.scheduler}, recorders);
   }
 
- private:
   /// What one simulation is given.
   struct Trial {
     std::string label;
@@ -84,6 +83,12 @@ class Laboratory {
     OutageSource outages = {};
   };
 
+  /// For a caller that steps a Simulation itself. Its jobs have no slowdowns.
+  Trial open(const Variant& variant) const;
+
+ private:
+  /// All but its jobs.
+  Trial trial_of(const Variant& variant) const;
   Testbed load_platform();
   /// Whether jobs go through Slurm's rules under this scheduler.
   bool uses_site(const SchedulerChoice& scheduler) const;
