@@ -32,4 +32,7 @@ class PythonHeft(echelon.Scheduler):
     def choose(self, level: echelon.Level, task: int) -> int:
         """An offer takes the first gap on its target in which the task has its inputs and fits."""
         offers = [level.offer(task, target) for target in level.targets]
-        return min(offers, key=lambda offer: offer.finish).target
+        finish = min(offer.finish for offer in offers)
+        best = [offer.target for offer in offers if offer.finish == finish]
+        # The paper leaves ties open, so they are broken as the built-in one breaks them.
+        return best[0] if len(best) == 1 else level.earliest_finish(task).target

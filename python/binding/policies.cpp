@@ -6,13 +6,14 @@
 #include "config/plugins.hpp"
 #include "config/rule_specs.hpp"
 #include "config/schedulers.hpp"
-#include "io/numbers.hpp"
 
 namespace echelon::python {
 namespace {
 
 /// An object's functions, in the order of _plugins.py. One that it has not overridden is None.
 using Functions = std::vector<py::object>;
+/// Of parameters, by name.
+using Fallbacks = std::vector<std::pair<std::string, std::string>>;
 
 /// Turns an exception of Python into one whose text has the traceback.
 template <class Call>
@@ -215,21 +216,15 @@ std::shared_ptr<void> adapted(plugin::Kind kind, const Functions& functions) {
   }
 }
 
-/// Each parameter's text, and its seconds if it can be read as a time.
-py::dict values_of(const std::map<std::string, std::string>& fallbacks,
-                   const plugin::Parameters& given) {
-  py::dict values;
-  for (const auto& entry : fallbacks) {
-    const std::string text = given.text(entry.first);
-    const std::optional<Seconds> time = parse_time(text);
-    values[py::str(entry.first)] =
-        py::make_tuple(py::bytes(text), time ? std::optional(time->value()) : std::nullopt);
+py::dict texts_of(const Fallbacks& parameters, const plugin::Parameters& given) {
+  py::dict texts;
+  for (const auto& [name, fallback] : parameters) {
+    texts[py::str(name)] = py::bytes(given.text(name));
   }
-  return values;
+  return texts;
 }
 
 void load_python_plugin(const std::string& path, Plugin& loaded) {
-  using Fallbacks = std::vector<std::pair<std::string, std::string>>;
   using Found = std::tuple<int, std::string, std::string, Fallbacks, py::object>;
   const auto parts = in_python([&] {
     return py::module_::import("echelon._plugins")
@@ -243,10 +238,9 @@ void load_python_plugin(const std::string& path, Plugin& loaded) {
       parameters.push_back({parameter, fallback, ""});
     }
     loaded.add(kind, {name, help, parameters},
-               [kind, own = make, known = std::map(fallbacks.begin(), fallbacks.end())](
-                   const plugin::Parameters& given) {
+               [kind, own = make, known = fallbacks](const plugin::Parameters& given) {
                  return in_python(
-                     [&] { return adapted(kind, own(values_of(known, given)).cast<Functions>()); });
+                     [&] { return adapted(kind, own(texts_of(known, given)).cast<Functions>()); });
                });
   }
 }

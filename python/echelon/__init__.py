@@ -9,8 +9,10 @@ from collections.abc import Callable
 
 from . import _commands, _core
 from ._commands import backtest, capacity, compare, run, sweep
+from ._core import Agent, Attempt, Cluster, Heartbeat, Job, Level, Offer, Progress, State, Task, Waiting
 from ._errors import EchelonWarning, InputError, SimulationError
 from ._platform import Platform
+from ._policies import MasterPolicy, Policy, Priority, QueuePolicy, Scheduler, Speculator, Summary
 from ._result import Result
 from ._workflow import Workflow
 
@@ -27,6 +29,9 @@ __all__ = [
     "compare",
     "run",
     "sweep",
+    # For policies of your own.
+    "Agent", "Attempt", "Cluster", "Heartbeat", "Job", "Level", "MasterPolicy", "Offer", "Policy", "Priority", "Progress",
+    "QueuePolicy", "Scheduler", "Speculator", "State", "Summary", "Task", "Waiting",
 ]
 
 

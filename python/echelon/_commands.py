@@ -16,6 +16,7 @@ from . import _core
 from ._child import in_child
 from ._errors import EchelonWarning, InputError, SimulationError
 from ._keywords import Command, commands, words_of
+from ._plugins import with_names
 from ._result import Result
 
 Function = TypeVar("Function", bound=Callable[..., Result])
@@ -57,7 +58,7 @@ def execute(name: str, arguments: Sequence[object], keywords: Mapping[str, objec
     outcome = Outcome()
     with warnings.catch_warnings(record=True) as of_values:
         warnings.simplefilter("always")
-        words = words_of(name, arguments, keywords, alias)
+        words = words_of(name, arguments, with_names(keywords, alias), alias)
     outcome.warnings += [str(warning.message).encode() for warning in of_values if warning.category is EchelonWarning]
     try:
         _core.execute(words, implied, this_program(), outcome.outputs, outcome.warnings)

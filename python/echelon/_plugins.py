@@ -24,7 +24,7 @@ _KEYS = ("scheduler",) * 4 + ("priority", "summary", "speculation")
 _TRUTHS = {"yes": True, "true": True, "1": True, "no": False, "false": False, "0": False}
 _GIVEN_FILE = "classes.py"
 
-Values = dict[str, tuple[bytes, float | None]]
+Values = dict[str, bytes]
 Part = tuple[int, str, str, list[tuple[str, str]], Callable[[Values], list[object]]]
 
 # What the call in hand has among its keywords: classes and objects by name, and a file of Python.
@@ -103,7 +103,7 @@ def _part(name: str, value: object) -> Part:
     parameters = _parameters_of(own) if value is own else {}
 
     def make(values: Values) -> list[object]:
-        arguments = {key: _parsed(parameters[key], os.fsdecode(text), seconds) for key, (text, seconds) in values.items()}
+        arguments = {key: _parsed(parameters[key], text.decode(errors="replace")) for key, text in values.items()}
         made = own(**arguments) if value is own else copy.deepcopy(value)
         return [getattr(made, each) if each in overridden else None for each in functions]
 
@@ -142,7 +142,7 @@ def _fallback(default: object) -> str:
     return ("yes" if default else "no") if isinstance(default, bool) else str(default)
 
 
-def _parsed(parameter: inspect.Parameter, text: str, seconds: float | None) -> object:
+def _parsed(parameter: inspect.Parameter, text: str) -> object:
     """By the type of its default. Unless it is annotated as int, a number may have a fraction, or be a time like 5m."""
     if isinstance(parameter.default, str):
         return text
@@ -153,7 +153,7 @@ def _parsed(parameter: inspect.Parameter, text: str, seconds: float | None) -> o
     try:
         number = float(text)
     except ValueError:
-        number = math.nan if seconds is None else seconds
+        number = math.nan if (seconds := _core.parse_time(text)) is None else seconds
     must_be_whole = parameter.annotation in (int, "int")
     if math.isnan(number) or (must_be_whole and not number.is_integer()):
         raise _Refusal(f"{parameter.name} must be a {'whole ' * must_be_whole}number, not {text!r}")

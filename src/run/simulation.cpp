@@ -18,7 +18,8 @@ namespace {
 constexpr std::size_t kIdleChanges = 10'000;
 constexpr std::size_t kIdleChangesPerHost = 100;
 // So may the timers of an online policy that starts nothing.
-constexpr std::size_t kIdleInstants = 200'000;
+constexpr std::size_t kIdleInstants = 100'000;
+constexpr std::size_t kIdleInstantsPerTask = 20;  // For its messages.
 // In such a run, an agent with so many unread messages is taken for the cause.
 constexpr std::size_t kSwampedInbox = 1000;
 
@@ -69,7 +70,8 @@ Simulation::Simulation(const Testbed& testbed, Rules rules, HostSpeeds speeds, J
 }
 
 bool Simulation::goes_on() const {
-  return !is_finished() && idle_instants_ < kIdleInstants &&
+  return !is_finished() &&
+         idle_instants_ < kIdleInstants + (kIdleInstantsPerTask * tasks_admitted_) &&
          idle_changes_ < kIdleChanges + (kIdleChangesPerHost * testbed_.platform().hosts.size());
 }
 
@@ -176,6 +178,7 @@ void Simulation::admit_next_job() {
     std::shared_ptr<JobEstimate> estimate =
         estimate_of(job, testbed_.platform(), rules_,
                     rules_.storage.hosts_keep_files() ? stager_.fetch_rate() : Bandwidth());
+    tasks_admitted_ += estimate->graph.task_count();
     if (rules_.has_plugins()) {
       descriptions_.add(job, *estimate, [this](JobId id) { return find_job(id) == nullptr; });
     }

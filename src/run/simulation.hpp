@@ -98,6 +98,7 @@ class Simulation {
   Seconds last_task_end_;
   std::size_t idle_changes_ = 0;   ///< Of hosts, since then.
   std::size_t idle_instants_ = 0;  ///< Likewise; only under an online policy.
+  std::size_t tasks_admitted_ = 0;
 };
 
 }  // namespace echelon

@@ -1,5 +1,6 @@
 # The tests name these by the folder that they are built in.
-foreach(source IN ITEMS ${PROJECT_SOURCE_DIR}/examples/plugin/my_scheduler.cpp unruly.cpp)
+foreach(source IN ITEMS ${PROJECT_SOURCE_DIR}/examples/plugin/my_scheduler.cpp
+                        ${PROJECT_SOURCE_DIR}/examples/plugin/my_policies.cpp unruly.cpp)
   cmake_path(GET source STEM name)
   add_library(${name} MODULE ${source})
   set_target_properties(${name} PROPERTIES PREFIX "")

@@ -22,7 +22,8 @@ constexpr auto kKeysOfRecordedRuns = std::to_array<std::string_view>(
     {"system",   "storage",     "scheduler",       "plugin",    "mode",
      "transfer", "node_limits", "default_runtime", "runtimes",  "dynamics",
      "recovery", "refresh",     "speculation",     "heartbeat", "information",
-     "control",  "placement",   "execution",       "summary",   "seed"});
+     "control",  "placement",   "execution",       "summary",   "seed",
+     "priority"});
 constexpr Option kMachineCores{"--cores", "N", "Of each machine for which a record gives none"};
 
 RecordedRunsRequest recorded_runs_request(const Arguments& arguments) {
