@@ -86,12 +86,13 @@ def main() -> None:
 
     choosers = {"learned": linear(weights), "earliest finish": earliest_finish,
                 "random": lambda seen: int(draws.choice(np.flatnonzero(seen["action_mask"][:-1])))}
-    print(f"\nMakespan over heft's, on {arguments.graphs} unseen graphs of each kind: the mean, and twice its standard error.")
+    print(f"\nMakespan over heft's, on {arguments.graphs} unseen graphs of each kind: the mean ± twice its standard error")
     print(f"{'workflow':44}", *(f"{name:>16}" for name in choosers), " learned beats heft")
     for workflow in UNSEEN:
         excess = over_heft(workflow, choosers, arguments.graphs)
         cells = [f"{own.mean():+.1f}% ± {2 * own.std(ddof=1) / np.sqrt(own.size):.1f}" for own in excess.values()]
-        print(f"{workflow:44}", *(f"{cell:>16}" for cell in cells), f"{np.sum(excess['learned'] < -1e-6):13} of {arguments.graphs}")
+        wins = np.sum(excess["learned"] < -1e-6)
+        print(f"{workflow:44}", *(f"{cell:>16}" for cell in cells), f"{wins:13} of {arguments.graphs}")
 
 
 if __name__ == "__main__":

@@ -73,7 +73,8 @@ class SchedulingEnv(_Env):
     def __init__(self, scenario: object = None, *, window: int = 8, strict: bool = False, render_mode: None = None,
                  **keywords: object) -> None:
         if isinstance(scenario, Mapping):
-            scenario, keywords = None, {**scenario, **keywords}
+            keywords = {**scenario, **keywords}
+            scenario = None
         for key in _NOT_FOR_EPISODES:
             if keywords.get(key) is not None:
                 raise InputError(f"an environment takes no {key}=: the learner decides, and an episode writes no file")
@@ -104,7 +105,7 @@ class SchedulingEnv(_Env):
 
     def reset(self, *, seed: int | None = None, options: Mapping[str, Any] | None = None
               ) -> tuple[Observation, dict[str, Any]]:
-        """Begins the instance that `echelon.run(seed=seed)` simulates. Without a seed, it draws one, which is in the info."""
+        """Begins the instance that `echelon.run(seed=seed)` simulates. Without a seed it draws one. The info has it."""
         if options:
             raise InputError(f"reset() has no options, such as {next(iter(options))!r}")
         seed, self._first_seed = self._first_seed if seed is None else operator.index(seed), None

@@ -154,9 +154,10 @@ class Actions(PolicyTestCase):
 
     def test_a_mode_decides_what_the_master_sees(self) -> None:
         def begin(agent: Agent) -> None:
-            raise Exception([(agent.target_name(each), agent.cores(each), agent.speed(each) / 1e9) for each in agent.targets])
+            raise Exception([(agent.target_name(n), agent.cores(n), agent.speed(n) / 1e9) for n in agent.targets])
 
-        for mode, seen in (("hierarchical", "[('c0', 2, 2.0), ('c1', 4, 2.0)]"), ("sum-only", "[('c0', 1, 4.0), ('c1', 1, 8.0)]"),
+        for mode, seen in (("hierarchical", "[('c0', 2, 2.0), ('c1', 4, 2.0)]"),
+                           ("sum-only", "[('c0', 1, 4.0), ('c1', 1, 8.0)]"),
                            ("no-slave-info", "[('c0', 1, 1.0), ('c1', 1, 1.0)]")):
             self.assertIn(seen, self.refusal(platform="clusters:hosts=2/4,speed=1Gf+3Gf", workflow="random:tasks=2",
                                              mode=mode, scheduler=policy(begin=begin)))
@@ -180,15 +181,18 @@ class Faults(PolicyTestCase):
              "start task 'b' of job 1: 'c0-0' has no room now for its 1 core"),
             (TWO_HOSTS, lambda agent, a, b, c: agent.assign(a, 2), "assign task 'a' of job 1: there is no target 2"),
             (TWO_HOSTS, lambda agent, a, b, c: agent.start(a, cluster=1), "start task 'a' of job 1: there is no cluster 1"),
-            (TWO_HOSTS, lambda agent, a, b, c: agent.delegate(a, 0), "delegate task 'a' of job 1: this agent's targets are hosts"),
+            (TWO_HOSTS, lambda agent, a, b, c: agent.delegate(a, 0),
+             "delegate task 'a' of job 1: this agent's targets are hosts"),
             (TWO_HOSTS, lambda agent, a, b, c: agent.back_up(a, 0), "back up task 'a' of job 1: the task still waits"),
             (TWO_HOSTS, lambda agent, a, b, c: (agent.start(a, 0), agent.back_up(a, 0)),
              "back up task 'a' of job 1: a backup needs another host"),
             (TWO_HOSTS, lambda agent, a, b, c: agent.cancel(a), "cancel task 'a' of job 1: the task still waits"),
             (TWO_HOSTS, lambda agent, a, b, c: agent.set_timer(-1), "set a timer for -1 s"),
-            (TWO_CLUSTERS, lambda agent, a, b, c: agent.start(a), "start task 'a' of job 1: this agent's targets are submasters"),
+            (TWO_CLUSTERS, lambda agent, a, b, c: agent.start(a),
+             "start task 'a' of job 1: this agent's targets are submasters"),
             (TWO_CLUSTERS, lambda agent, a, b, c: agent.running(), "call running()"),
-            (TWO_CLUSTERS, lambda agent, a, b, c: agent.delegate([a, a], 0), "delegate task 'a' of job 1: the task is listed twice"),
+            (TWO_CLUSTERS, lambda agent, a, b, c: agent.delegate([a, a], 0),
+             "delegate task 'a' of job 1: the task is listed twice"),
             (TWO_CLUSTERS, lambda agent, a, b, c: (agent.assign(a, 0), agent.cancel(a)),
              "cancel task 'a' of job 1: a submaster has the task by now")]
         workflow = self.dax(dict(a=1, b=1, c=1), "a>c")
@@ -258,13 +262,15 @@ class Composition(PolicyTestCase):
             def task_ended(self, agent: Agent, task: Task) -> None:
                 pass
 
+        montage = "montage:tasks=40,min_cost=20,max_cost=200,bytes=100MB"
         needy = echelon.Workflow()
         for task in range(40):
             needy.add_task(task, 20 + 3 * task, after=[task - 12] if task >= 12 else [], cores=(1, 3, 6)[task % 3],
                            spans_hosts=task % 3 == 2, memory=f"{1 + task % 11}GB", gpus=int(task % 6 == 0))
         failures = "failures:mtbf=1500,mttr=100;slow:share=0.2"
         extras = [{}, dict(dynamics=failures, refresh="change=0.1"), dict(speculation="late:after=1", dynamics=failures),
-                  dict(control="costs:decide=0.1,message=0.05,batch=3", dynamics=failures + ";failures:of=agents,mtbf=500,mttr=20"),
+                  dict(control="costs:decide=0.1,message=0.05,batch=3",
+                       dynamics=failures + ";failures:of=agents,mtbf=500,mttr=20"),
                   dict(information="directory", dynamics="failures:of=clusters,mtbf=3000,mttr=200"),
                   dict(storage="local:lose=yes", dynamics=failures), dict(storage="master:blocking=yes"),
                   dict(storage="shared:bandwidth=100MBps", transfer="contention"),
@@ -275,7 +281,7 @@ class Composition(PolicyTestCase):
         for seed, extra in enumerate(extras):
             for mode in ("flat", "hierarchical", "hierarchical-eft", "no-slave-info", "delegated"):
                 with self.subTest(mode=mode, **extra):
-                    self.attempts(**{"workflow": "montage:tasks=40,min_cost=20,max_cost=200,bytes=100MB", **extra}, mode=mode, seed=seed,
+                    self.attempts(**{"workflow": montage, **extra}, mode=mode, seed=seed,
                                   platform="clusters:count=2x2,hosts=2,cores=4,speed=1Gf+2Gf,memory=16GB,gpus=1",
                                   scheduler=RestlessQueue if mode == "delegated" else Restless)
                     jobs = self.result["jobs"]
@@ -309,7 +315,8 @@ class OtherParts(PolicyTestCase):
                 return waiting.standard
 
         log = dict(platform="clusters:hosts=8,cores=8", workload="examples/logs/sample.swf", window="0..2d", speedup=3)
-        for scenario in ({**log, "scheduler": "easy", "dynamics": "failures:mtbf=5d,mttr=1h"}, {**log, "scheduler": "conservative"}):
+        for scenario in ({**log, "scheduler": "easy", "dynamics": "failures:mtbf=5d,mttr=1h"},
+                         {**log, "scheduler": "conservative"}):
             self.assertEqual(self.attempts(**scenario, priority=Even), self.attempts(**scenario))
         site = "examples/slurm/scenario.json"
         self.assertEqual(self.attempts(site, priority=Even), self.attempts(site))
@@ -327,7 +334,8 @@ class OtherParts(PolicyTestCase):
     def test_the_master_goes_by_the_summary_that_it_is_given(self) -> None:
         # c0 has cores of 1 and 9 Gf, so 5 in the mean and 1 at worst. c1 has two of 2 Gf.
         scenario = dict(platform="clusters:hosts=2/2,speed=1Gf+9Gf/2Gf", workflow=self.dax({"a": 18}))
-        for mode, scheduler in (("hierarchical", "heft"), ("sum-only", "heft"), ("hierarchical", "fcfs"), ("delegated", "heft")):
+        for mode, scheduler in (("hierarchical", "heft"), ("sum-only", "heft"), ("hierarchical", "fcfs"),
+                                ("delegated", "heft")):
             self.assertEqual(self.story(**scenario, mode=mode, scheduler=scheduler), ["a c0-1 0-2"])
             self.assertEqual(self.story(**scenario, mode=mode, scheduler=scheduler, summary=example("policies").BySlowest),
                              ["a c1-0 0-9"])

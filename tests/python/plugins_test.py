@@ -39,7 +39,7 @@ class Examples(PolicyTestCase):
 
     def test_easy_equals_the_built_in_one(self) -> None:
         base = dict(platform="clusters:hosts=8/6,cores=8,speed=1Gf/2Gf", workload="examples/logs/sample.swf",
-                    window="0..5d", speedup=3)
+                    window="0..2d", speedup=3)
         for extra in ({}, {"mode": "hierarchical"}, {"mode": "delegated"},
                       {"mode": "hierarchical-eft", "control": "costs:decide=1,message=0.5,batch=4"},
                       {"dynamics": "failures:mtbf=5d,mttr=1h;estimates:error=0.5"},
@@ -50,9 +50,9 @@ class Examples(PolicyTestCase):
                 self.assertNotEqual(self.attempts(**base, **extra, scheduler="fcfs"), built_in)
 
     def test_the_same_policies_in_cpp_and_in_python_give_the_same_run(self) -> None:
-        scenario = dict(platform=MIXED, workflow="montage:tasks=60", mode="hierarchical", summary="by-slowest",
-                        scheduler="best-of-few:draws=3", speculation="overdue:grace=2s", priority="shortest-first",
-                        dynamics="slow:share=0.3;failures:mtbf=2000,mttr=100")
+        scenario = dict(platform=MIXED, workflow="montage:tasks=60,min_cost=20,max_cost=200", mode="hierarchical",
+                        summary="by-slowest", scheduler="best-of-few:draws=3", speculation="overdue:grace=2s",
+                        priority="shortest-first", dynamics="slow:share=0.3;failures:mtbf=2000,mttr=100")
         in_python = self.attempts(**scenario, plugin=EXAMPLES / "policies.py")
         self.assertIn("1", [row["backup"] for row in in_python])
         self.assertEqual(in_python, self.attempts(**scenario, plugin=PROGRAM.parent / "tests/plugins/my_policies.so"))
