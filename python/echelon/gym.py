@@ -7,8 +7,10 @@ one. Without, it has the same functions, but no spaces.
 import operator
 import os
 import re
+import shutil
 import tempfile
 import warnings
+import weakref
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Any, SupportsIndex
 
@@ -80,8 +82,10 @@ class SchedulingEnv(_Env):
                 raise InputError(f"an environment takes no {key}=: the learner decides, and an episode writes no file")
         if not isinstance(window, int) or not 0 < window < _SEEDS:
             raise InputError(f"the window must be a whole number above zero, not {window!r}")
-        self._folder = tempfile.TemporaryDirectory(prefix="echelon-")
-        words = words_of("run", [] if scenario is None else [scenario], keywords, self._folder.name + os.sep)
+        # Workflows and platforms that were built in code lie here.
+        folder = tempfile.mkdtemp(prefix="echelon-")
+        self._remove_folder = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
+        words = words_of("run", [] if scenario is None else [scenario], keywords, folder + os.sep)
         is_remote, uses_clock = _core.needs_process(words)
         self._episodes: _core.Episodes | RemoteEpisodes | None = (
             RemoteEpisodes(words, window, uses_clock) if is_remote else _core.Episodes(words, window))
@@ -138,7 +142,7 @@ class SchedulingEnv(_Env):
 
     def close(self) -> None:
         self._episodes = None
-        self._folder.cleanup()
+        self._remove_folder()
 
     def _open(self) -> _core.Episodes | RemoteEpisodes:
         if self._episodes is None:
