@@ -74,7 +74,8 @@ constexpr auto kKeys = std::to_array<ScenarioKey>({
     {"timezone", "ZONE", "The log's time zone, if it names none: Europe/Stockholm",
      &Scenario::timezone},
     {"resample", "LENGTH",
-     "Draw a log like this one, by user and week: 30d, or same for the log's own length",
+     "Draw a log like this one, by user and week: 30d, or same for the log's own length; "
+     "30d,by=week keeps users together",
      &Scenario::resample},
     {"grow", "[CLASS:]FACTOR",
      "More work like that of a class, or of all jobs: account=genomics:1.5, or 1.2; repeatable",

@@ -18,7 +18,7 @@ namespace {
 
 constexpr auto kStudyKeys = std::to_array<std::string_view>(
     {"vary", "baseline", "goals", "show", "precision", "max_replications", "find", "minimize",
-     "front", "map", "rivals", "tie"});
+     "front", "months", "map", "rivals", "tie"});
 constexpr auto kKeysOfNames =
     std::to_array<std::string_view>({"mode", "modes", "scheduler", "arrivals", "transfer",
                                      "dynamics", "speculation", "information"});

@@ -1,6 +1,7 @@
 #include "config/settings.hpp"
 
 #include <algorithm>
+#include <array>
 
 #include <fmt/core.h>
 
@@ -55,8 +56,14 @@ void parse_warmup(Settings& settings) {
 
 void parse_resample(Settings& settings) {
   constexpr Seconds kLongest{100.0 * 365 * 86'400};
-  const std::string& text = settings.scenario.resample;
-  if (text.empty() || text == "same") {
+  const std::string& given = settings.scenario.resample;
+  const std::string text = given.substr(0, given.find(','));
+  if (text.size() < given.size()) {
+    constexpr auto kOptions = std::to_array<SpecParameter>({{"by", "user", ""}});
+    const Spec options("resample:" + given.substr(text.size() + 1), {"resample", "", kOptions});
+    settings.resamples_whole_weeks = options["by"].is_second_of("user", "week");
+  }
+  if (given.empty() || text == "same") {
     return;
   }
   settings.resampled_length = parse_time(text);

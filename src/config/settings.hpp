@@ -43,6 +43,7 @@ struct Settings {
   std::optional<ArrivalSpec> generator;  ///< Of rigid jobs.
   LogView log_view;
   std::optional<Seconds> resampled_length;  ///< Nothing for the log's own.
+  bool resamples_whole_weeks = false;
   std::vector<Growth> growth;
   Seconds warmup_time;
   double warmup_share = 0;

@@ -50,6 +50,8 @@ class ArrivalModel {
                                                       std::uint64_t /*seed*/) const {
     return nullptr;
   }
+  /// Whether it has no end of its own.
+  virtual bool lasts_as_other_work() const { return false; }
   /// Whether `jobs=` ends it, where it could last as long as other work.
   virtual bool is_cut_by_count() const { return false; }
   /// The parameter, as "load=0.5", that gives `factor` times its rate. Empty if none does.

@@ -82,7 +82,7 @@ bool Resampler::can_resample(const Log& log) {
   return span_of(log) > kResampledWeek / log.speedup();
 }
 
-Resampler::Resampler(const Log& log, std::optional<Seconds> length, Warnings& warnings)
+Resampler::Resampler(const Log& log, std::optional<Seconds> length, Warnings& warnings, By by)
     : week_(kResampledWeek / log.speedup()),
       span_(span_of(log)),
       length_(length ? *length / log.speedup() : span_) {
@@ -101,8 +101,8 @@ Resampler::Resampler(const Log& log, std::optional<Seconds> length, Warnings& wa
   while (std::optional<LogRecord> record = records->next()) {
     record->submit -= log.totals().first_submit;
     record->wait = -1;
-    const auto [known, is_new] =
-        places.try_emplace(record->request ? record->request->owner.user : "", by_user_.size());
+    const auto [known, is_new] = places.try_emplace(
+        record->request && by == By::kUser ? record->request->owner.user : "", by_user_.size());
     if (is_new) {
       by_user_.emplace_back();
     }
@@ -114,7 +114,7 @@ Resampler::Resampler(const Log& log, std::optional<Seconds> length, Warnings& wa
                              "less than real ones would",
                              kFewWeeks));
   }
-  if (places.size() == 1 && places.contains("")) {
+  if (by == By::kUser && places.size() == 1 && places.contains("")) {
     warnings.add(log.path(), kWholeFile, "the log names no users, so whole weeks are drawn");
   }
 }

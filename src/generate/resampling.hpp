@@ -8,9 +8,12 @@ namespace echelon {
 /// weeks, drawn at random, so bursts, requests and the time of the week all stay as they were.
 class Resampler {
  public:
+  /// Who repeats a week: each user on their own, or all together.
+  enum class By : std::uint8_t { kUser, kWeek };
+
   /// Holds the jobs in view. `length` is on the log's clock before any speed-up; nothing stands for
   /// the log's own. Throws InputError.
-  Resampler(const Log& log, std::optional<Seconds> length, Warnings& warnings);
+  Resampler(const Log& log, std::optional<Seconds> length, Warnings& warnings, By by = By::kUser);
 
   /// Whether the log has more than one week to draw from.
   static bool can_resample(const Log& log);

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "config/scenario_keys.hpp"
 #include "config/schedulers.hpp"
 #include "run/rejections.hpp"
 #include "run/resource_warnings.hpp"
@@ -79,6 +80,19 @@ void warn_of_submasters(std::span<const Mode> modes, const Platform& platform, W
       warnings.add(
           "only some clusters declare a submaster host, so no-slave-info takes them all as equal");
     }
+  }
+}
+
+void warn_of_split_queue(const Settings& settings, const Platform& platform, Warnings& warnings) {
+  const Scenario& scenario = settings.scenario;
+  if (!scenario.workload.empty() && !spec_name(scenario.workload) && platform.cluster_count() > 1 &&
+      scenario.mode == Scenario().mode && !origin_of(scenario, "mode")) {
+    warnings.add(
+        fmt::format("the default mode sends each job of the log to one of {} clusters, each with a "
+                    "queue of its "
+                    "own; if the real machine has one queue, give --mode flat, and otherwise "
+                    "--mode hierarchical",
+                    platform.cluster_count()));
   }
 }
 

@@ -11,6 +11,8 @@ namespace echelon {
 constexpr std::string_view kWaitsGrow = "so waits grow with every job";
 
 void warn_of_submasters(std::span<const Mode> modes, const Platform& platform, Warnings& warnings);
+/// For a command that simulates the scenario's one mode.
+void warn_of_split_queue(const Settings& settings, const Platform& platform, Warnings& warnings);
 /// Of what the scenario states about agents, and the run leaves out.
 void warn_of_control(const Settings& settings, std::span<const Variant> variants,
                      const Testbed& testbed, Warnings& warnings);

@@ -140,7 +140,9 @@ void Submissions::load_rigid_jobs() {
   } else {
     log_.emplace(InputFile(settings_.scenario.workload), settings_.log_view, warnings_);
     if (settings_.resamples()) {
-      resampler_.emplace(*log_, settings_.resampled_length, warnings_);
+      resampler_.emplace(
+          *log_, settings_.resampled_length, warnings_,
+          settings_.resamples_whole_weeks ? Resampler::By::kWeek : Resampler::By::kUser);
     } else {
       carried_ = CarriedJobs(*log_, warnings_);
     }

@@ -203,9 +203,10 @@ class Reports(PageTest):
         self.assertEqual(self.texts("h1"), [
             "Makespan is 130 s at the 2 points with a value; every run failed at 1 of 3 points."])
         printed = self.open("capacity", *study, "--goal", "makespan<=200")
-        self.assertEqual(self.texts("h1"), ["n=3 is the smallest value that meets makespan<=200, with makespan "
-                                            "130 s; every run failed at 1 of 3 points tried."])
-        self.assertIn("Runs failed at 1 of the 3 points tried", printed)
+        headline = ("Answer: 3 hosts (n=3), the least with which all work is done within 200 seconds; "
+                    "runs failed at 1 of the 3 points tried.")
+        self.assertEqual(self.texts("h1"), [headline])
+        self.assertIn(headline, printed)
 
     def test_a_sweep_has_curves_with_intervals(self):
         printed = self.open("sweep", "--platform", "clusters:count=2,hosts={n}", "--vary", "n=1..3",
@@ -227,12 +228,22 @@ class Reports(PageTest):
                  "--platform", "clusters:hosts={n}", "--vary", "n=1..6")
         self.open(*study, "--goal", "makespan<=250")
         self.assertEqual(self.texts("h1"), [
-            "n=3 is the smallest value that meets makespan<=250, with makespan 200 s."])
+            "Answer: 3 hosts (n=3), the least with which all work is done within 250 seconds."])
         self.assertEqual((len(self.all("figure:first-child :is(.rule, .ring)")),
                           self.texts("tr.answer td")[0]), (2, "3"))
         self.open(*study, "--goal", "makespan<=50", "--find", "cheapest", "--price", "1")
-        self.assertIn("the nearest is n=6", self.texts("h1")[0])
+        self.assertIn("the nearest is 6 hosts (n=6)", self.texts("h1")[0])
         self.assertIn("Makespan against cost", self.texts("h3"))
+
+    def test_capacity_shows_like_months_in_the_goals_unit(self):
+        printed = json.loads(self.open(
+            "capacity", "--platform", "clusters:hosts={n},cores=4", "--workload", SAMPLE_LOG, "--window", "..8d",
+            "--vary", "n=32,128", "--goal", "p95_wait[kind=rigid]<=4h", "--months", "10", "--json"))
+        self.assertEqual(self.texts("h1") + self.texts(".remarks li"), [printed["summary"], *printed["remarks"]])
+        self.assertEqual(len(self.all("path.months")), len(printed["like_months"]["curve"]))
+        self.assertIn("Judged (h)", self.texts("th"))
+        self.assertEqual({text for text in self.texts("th") if "wait" in text},
+                         {"95th-percentile wait of rigid jobs (h)"})
 
     def test_a_map_names_winners_and_ties(self):
         # Tasks of a minute take a third as long on one core of 3 Gflop/s, but n hosts share them.
@@ -267,9 +278,10 @@ class Reports(PageTest):
         self.driver.set_window_size(500, 800)
         self.wait(lambda: self.driver.execute_script("return document.body.scrollWidth") <= 500)
         self.open("capacity", *study, "--control", "costs:decide=1")
-        self.assertRegex(self.texts("h1")[0], r"^tree=8 is the tree of least makespan, .*; flat is behind \(.* times\)\.$")
+        self.assertEqual(self.texts("h1"), ["Answer: tree=8, the tree of least makespan."])
+        self.assertRegex(self.texts(".remarks li")[0], r"^Flat is behind: .* times\.$")
         self.assertEqual(self.texts("td:first-child"), ["8", "flat"])
-        self.assertEqual(float(self.texts("td:nth-child(3)")[1]), 65)
+        self.assertEqual(self.texts("td:nth-child(3)")[1], "65.0 ± 0.0")
 
     def test_a_merged_sweep_on_a_phone_names_no_winner_by_rejection(self):
         # Three jobs of 100 s, and later one of four cores and 1,000 s, which three cores reject.

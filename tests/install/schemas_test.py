@@ -40,6 +40,9 @@ COMMANDS = {
     "capacity": [
         f"capacity {STUDY} --vary n=1..2 --goal makespan<=1",
         f"capacity {STUDY} --vary n=1..2 --goal makespan<=100d --price 0.1 --find cheapest",
+        "capacity --platform clusters:hosts={n},cores=4 --workload examples/logs/sample.swf --window ..8d"
+        " --vary n=16,64 --goal p95_wait<=1h --months 10",
+        "capacity examples/slurm/scenario.json --add-nodes cpu1:{n} --vary n=2 --goal p95_wait<=1h",
         "capacity --find tree --platform clusters:slaves=8 --workflow random:tasks=12 --replications 2",
     ],
     "inspect": [

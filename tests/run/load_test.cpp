@@ -111,6 +111,15 @@ TEST_F(AddedLoad, SamplesComeForAsLongAsTheLogLasts) {
   expect_refusal(kRun + samples + "every:gap=0,for=1d", "more than the limit");
 }
 
+TEST_F(AddedLoad, AComparisonShowsALoneWorkflowApartFromTheLog) {
+  write_month();
+  EXPECT_THAT(
+      echelon("compare --platform clusters:hosts=4 --workload log.swf --modes flat --workflow "
+              "random:tasks=1,name=exome --arrivals every:rate=1/d")
+          .out,
+      testing::ContainsRegex("\nexome +28 "));
+}
+
 TEST_F(AddedLoad, ARunOfASequencerMayHaveOnePipeline) {
   write_month();
   const Counts jobs = jobs_by("by_workflow",

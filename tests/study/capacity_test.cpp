@@ -1,4 +1,4 @@
-#include "study/sweep/capacity.hpp"
+#include "study/capacity/capacity.hpp"
 
 #include <cmath>
 #include <set>
@@ -7,7 +7,7 @@
 #include <gmock/gmock.h>
 
 #include "stats/random.hpp"
-#include "study/sweep/search.hpp"
+#include "study/capacity/search.hpp"
 #include "support/files.hpp"
 
 namespace echelon::test {
@@ -249,7 +249,7 @@ TEST(Capacity, TheCommandGivesTheAnswerOrTheNearest) {
   EXPECT_THAT(shell(met + " --json").out, HasSubstr("\"answer\": {\n    \"n\": 10\n  }"));
   EXPECT_EQ(shell(met + " --json -j 1").out, shell(met + " --json -j 3").out);
   EXPECT_THAT(shell(met).out,
-              testing::ContainsRegex("\n9 +720.0 .* missed\n10 +600.0 .* met  <- answer"));
+              testing::ContainsRegex("\n9 +12.0 .* missed\n10 +10.0 .* met  <- answer"));
   EXPECT_THAT(shell(met + " --find largest").err, HasSubstr("even at n=40, the end of the range"));
   EXPECT_THAT(shell(met + " --exhaustive").out, HasSubstr("\n39 "));
 
@@ -257,7 +257,8 @@ TEST(Capacity, TheCommandGivesTheAnswerOrTheNearest) {
   const Output output = shell(unmet);
   EXPECT_EQ(output.status, 0);
   EXPECT_THAT(output.out, HasSubstr("cannot be met"));
-  EXPECT_THAT(output.out, HasSubstr("The nearest is n=5, with makespan 1,200.0"));
+  EXPECT_THAT(output.out, HasSubstr("the nearest is 5 hosts (n=5).\nWith 5 hosts (n=5), the "
+                                    "makespan is 20 min, which misses by 100%."));
   EXPECT_THAT(shell(unmet + " --json").out, HasSubstr("\"answer\": null,\n  \"best\": {"));
 
   const std::map<std::string, std::string> causes{

@@ -166,7 +166,7 @@ TEST(GoalWords, ArePlainEnglish) {
            {"rejected<=3", "at most 3 of the jobs are rejected"},
            {"p92_wait[qos=low]>10m",
             "the 92nd-percentile wait of the jobs with QOS low is more than 10 minutes"},
-           {"master_state_bytes<=4kB", "the master state bytes is at most 4 kB"}}) {
+           {"master_state_bytes<=4kB", "the master's state is at most 4 kB"}}) {
     EXPECT_EQ(words_of(Goal::parse(goal)), words);
   }
   const FigureUnit unit = unit_of(figure("p95_wait[user=a]"), {Goal::parse("p95_wait<=1h")}, 5);

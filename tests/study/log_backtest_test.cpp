@@ -12,8 +12,8 @@
 #include "generate/resampling.hpp"
 #include "run/window_start.hpp"
 #include "stats/descriptive.hpp"
+#include "study/capacity/capacity.hpp"
 #include "study/inspect/model_replay.hpp"
-#include "study/sweep/capacity.hpp"
 #include "support/cases.hpp"
 #include "support/files.hpp"
 

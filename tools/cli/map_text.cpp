@@ -58,17 +58,6 @@ std::string map_key(const WinnerMap& map) {
 
 }  // namespace
 
-std::string gap_text(const Standing& standing) {
-  if (!standing.behind_percent) {
-    return "above 0";
-  }
-  const double gap = standing.behind_percent->mean;
-  if (gap < 100) {
-    return fmt::format("{:+.{}f}%", gap, gap < 10 ? 1 : 0);
-  }
-  return grouped(1 + (gap / 100), gap < 900 ? 1 : 0) + " times";
-}
-
 std::string map_text(const Grid& grid, const WinnerMap& map) {
   const Variable& across = grid.variables()[map.plan.axes.front()];
   const Variable* upwards =

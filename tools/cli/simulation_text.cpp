@@ -332,8 +332,8 @@ std::string comparison_text(const Comparison& comparison) {
   if (has_many_jobs(scenario)) {
     text += '\n' + jobs_table(comparison);
   }
-  return text + workflows_text(comparison.modes) + split_table(comparison) +
-         extras_table(comparison) + '\n' + master_table(comparison);
+  return text + workflows_text(comparison.modes, !scenario.workload.empty()) +
+         split_table(comparison) + extras_table(comparison) + '\n' + master_table(comparison);
 }
 
 std::string ranking_text(const Ranking& ranking) {
@@ -373,7 +373,8 @@ std::string ranking_text(const Ranking& ranking) {
     table.add({"", "(lower bound)", seconds(bound->mean)});
   }
   return fmt::format("{}mode {}, {}\n{}", heading(scenario, best.front()), scenario.mode,
-                     seeds_text(scenario), table.text() + workflows_text(schedulers));
+                     seeds_text(scenario),
+                     table.text() + workflows_text(schedulers, !scenario.workload.empty()));
 }
 
 }  // namespace echelon::cli

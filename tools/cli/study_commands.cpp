@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "cli/capacity_text.hpp"
 #include "cli/show.hpp"
 #include "cli/study_page.hpp"
 #include "cli/study_text.hpp"
@@ -19,7 +20,9 @@ constexpr Option kVary{"--vary", "NAME=VALUES",
                        "Fills {NAME} in any value, or sets that key: 16,32 or 1..512 or "
                        "0.1..0.9:0.2; use ; between values that hold commas",
                        false, true};
-constexpr Option kGoal{"--goal", "GOAL", "A limit on any figure: 'p95_wait<=10m'", false, true};
+constexpr Option kGoal{
+    "--goal", "GOAL",
+    "A limit on a figure: 'p95_wait<=10m', 'done_within_24h[account=genomics]>=95%'", false, true};
 constexpr Option kShow{"--show", "FIGURE,...", "The figures in the printed table", false, true};
 constexpr Option kTie{"--tie", "PERCENT", "A lead of no more than this is no win (default: 1%)"};
 constexpr Option kProcesses{"-j,--processes", "N", "Runs at a time (default: one for each core)"};
@@ -41,6 +44,7 @@ constexpr auto kStudyFlags = std::to_array<StudyFlag>({{"--goal", "goals"},
                                                        {"--find", "find"},
                                                        {"--minimize", "minimize"},
                                                        {"--front", "front"},
+                                                       {"--months", "months"},
                                                        {"--map", "map"},
                                                        {"--rivals", "rivals"},
                                                        {"--tie", "tie"}});
@@ -289,6 +293,8 @@ std::vector<Command> study_commands() {
          "What the cheapest (default: cost) or the best tree (default: makespan) has least of"},
         kTie,
         {"--front", "FIGURE", "What the front sets against that (default: makespan)"},
+        {"--months", "N",
+         "Like months to draw from a log, to see how sure the answer is; 0 for none (default: 20)"},
         {"--exhaustive", "", "Try every value in place of a search"},
         kShow,
         kProcesses,

@@ -3,6 +3,7 @@
 #include <filesystem>
 
 #include "io/output_names.hpp"
+#include "study/capacity/capacity_report.hpp"
 
 namespace echelon::cli {
 namespace {

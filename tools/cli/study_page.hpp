@@ -2,6 +2,7 @@
 
 #include "cli/command.hpp"
 #include "observe/report/page.hpp"
+#include "study/capacity/capacity.hpp"
 #include "study/sweep/study_report.hpp"
 
 namespace echelon::cli {

@@ -16,7 +16,6 @@ namespace echelon::cli {
 namespace {
 
 constexpr std::size_t kMostPointsPrinted = 200;
-constexpr std::size_t kMostMixesPrinted = 40;
 
 using Cells = std::vector<std::string>;
 
@@ -67,6 +66,13 @@ std::string runs_cell(const Sample& sample) {
          (sample.failures() > 0 ? fmt::format(" ({} failed)", sample.failures()) : "");
 }
 
+std::string goals_cell(const Summary& summary, PointId point) {
+  const std::optional<MonthsMet> months =
+      judge(summary.sample(point), summary.design().goals()).months;
+  return (summary.meets_goals(point) ? "met" : "missed") +
+         (months ? fmt::format(" ({} of {} hold)", months->met, months->months) : "");
+}
+
 std::string summary_table(const Summary& summary) {
   const Design& design = summary.design();
   const Grid& grid = design.grid();
@@ -101,7 +107,7 @@ std::string summary_table(const Summary& summary) {
         design.baseline_of(point) == point
             ? "baseline"
             : change_cell(sample.percent_difference(summary.baseline(point), *columns.front())),
-        summary.meets_goals(point) ? "met" : "missed");
+        goals_cell(summary, point));
     cells.push_back(summary.flaw_text(point));
     table.add(cells);
   }
@@ -128,143 +134,6 @@ std::string template_text(const std::vector<Setting>& scenario) {
     settings.push_back(setting.key + ' ' + printable(setting.text));
   }
   return fmt::format("Scenario: {}\n", fmt::join(settings, "; "));
-}
-
-std::string verdict_cell(const CapacityResult::Trial& trial) {
-  if (!trial.flaw.empty()) {
-    return std::string(trial.flaw);
-  }
-  return trial.meets ? "met" : "missed";
-}
-
-std::string trial_table(const CapacityResult& result, const std::vector<PointId>& points) {
-  const std::vector<const Figure*> columns = capacity_columns(result);
-  Table table(result.grid.variables().size());
-  Cells headings = variable_names(result.grid);
-  for (const Figure* figure : columns) {
-    headings.emplace_back(figure->name);
-  }
-  headings.emplace_back(result.goals.empty() ? "" : "goals");
-  table.add(headings);
-  for (const PointId point : points) {
-    const CapacityResult::Trial& trial = result.curve.at(point);
-    Cells cells = value_cells(result.grid, point);
-    for (const Figure* figure : columns) {
-      cells.push_back(estimate_cell(trial.sample.estimate(*figure), *figure));
-    }
-    cells.push_back(result.goals.empty() && trial.flaw.empty() ? "" : verdict_cell(trial));
-    cells.emplace_back(point == result.answer ? "<- answer" : "");
-    table.add(cells);
-  }
-  return table.text();
-}
-
-std::string ranking_table(const CapacityResult& result) {
-  const std::vector<const Figure*> columns = capacity_columns(result);
-  Table table(result.grid.variables().size());
-  Cells headings = variable_names(result.grid);
-  headings.emplace_back("levels");
-  for (const Figure* figure : columns) {
-    headings.emplace_back(figure->name);
-  }
-  headings.emplace_back("behind");
-  table.add(headings);
-  const auto add = [&](PointId point, const Cells& verdict) {
-    const CapacityResult::Trial& trial = result.curve.at(point);
-    Cells cells = value_cells(result.grid, point);
-    cells.push_back(count(trial.levels));
-    for (const Figure* figure : columns) {
-      cells.push_back(estimate_cell(trial.sample.estimate(*figure), *figure));
-    }
-    cells.insert(cells.end(), verdict.begin(), verdict.end());
-    table.add(cells);
-  };
-  for (const Standing& standing : result.ranking) {
-    add(standing.point,
-        standing.point == result.answer
-            ? Cells{"-", "<- answer"}
-            : Cells{change_cell(standing.behind_percent), standing.is_beaten ? "" : "tied"});
-  }
-  for (const auto& [point, trial] : result.curve) {
-    if (!trial.meets) {
-      add(point, {"-", verdict_cell(trial)});
-    }
-  }
-  return table.text();
-}
-
-/// What follows the answer: whether it stands alone, and where flat stands.
-std::string tree_remarks(const CapacityResult& result) {
-  const auto tied =
-      static_cast<std::size_t>(std::ranges::count(result.ranking, false, &Standing::is_beaten)) - 1;
-  std::string text;
-  if (tied > 0) {
-    text = fmt::format("It is no clear winner: {} within {:g}% of it, or within the noise.\n",
-                       counted(tied, "other") + (tied == 1 ? " is" : " are"), result.tie_percent);
-  }
-  const auto flat = std::ranges::find_if(result.ranking, [&](const Standing& standing) {
-    return result.curve.at(standing.point).levels == 1;
-  });
-  if (flat != result.ranking.end() && flat != result.ranking.begin()) {
-    text += flat->is_beaten ? fmt::format("Flat is behind: {}.\n", gap_text(*flat))
-                            : "Flat is among them.\n";
-  }
-  return text;
-}
-
-std::string curve_text(const CapacityResult& result) {
-  if (result.quest == Quest::kTree) {
-    return ranking_table(result);
-  }
-  std::vector<PointId> points;
-  points.reserve(result.curve.size());
-  for (const auto& [point, trial] : result.curve) {
-    points.push_back(point);
-  }
-  if (result.quest != Quest::kCheapest) {
-    return trial_table(result, points);
-  }
-  std::string text;
-  if (points.size() <= kMostMixesPrinted) {
-    text = trial_table(result, points) + '\n';
-  } else if (result.answer && std::ranges::count(result.front, *result.answer) == 0) {
-    text = trial_table(result, {*result.answer}) + '\n';
-  }
-  return text + fmt::format("The {}–{} front of {}:\n\n{}", result.objective->name,
-                            result.traded->name, counted(points.size(), "configuration"),
-                            trial_table(result, result.front));
-}
-
-std::string conclusion(const CapacityResult& result) {
-  Cells goals(result.goals.size());
-  std::ranges::transform(result.goals, goals.begin(),
-                         [](const Goal& goal) { return printable(goal.text); });
-  const std::string all_goals = fmt::format("{}", fmt::join(goals, " and "));
-  if (result.answer) {
-    const bool is_tree = result.quest == Quest::kTree;
-    const std::string kind = result.objective != nullptr
-                                 ? fmt::format("{} of least {}", is_tree ? "tree" : "configuration",
-                                               result.objective->name)
-                                 : fmt::format("{} value", name_of(result.quest));
-    return fmt::format("Answer: {}, the {}{}.\n{}", result.grid.label(*result.answer), kind,
-                       goals.empty() ? "" : " that meets " + all_goals,
-                       is_tree ? tree_remarks(result) : "");
-  }
-  if (goals.empty()) {
-    return "There is no answer: none of the points tried counts.\n";
-  }
-  std::string text = fmt::format("The goal cannot be met: none of the {} tried meets {}.\n",
-                                 counted(result.curve.size(), "point"), all_goals);
-  if (result.best) {
-    text += "The nearest is " + result.grid.label(*result.best);
-    for (const Goal& goal : result.goals) {
-      const Sample& sample = result.curve.at(*result.best).sample;
-      text += fmt::format(", with {} {}", goal.figure->name,
-                          estimate_cell(sample.estimate(*goal.figure), *goal.figure));
-    }
-    text += ".\n";
-  }
-  return text;
 }
 
 }  // namespace
@@ -297,23 +166,6 @@ std::string submission_text(const Submission& submission) {
       submission.array_job, as_ranges(submission.shards), submission.shard_count,
       submission.merge_job, within_folder(submission.folder, "summary.csv"),
       within_folder(submission.folder, "slurm"));
-}
-
-std::string capacity_text(const CapacityResult& result) {
-  std::string text = curve_text(result) + "\nTimes are seconds.";
-  if (result.replications > 1) {
-    text += fmt::format(" ± is a 95% interval over {} replications{}.", result.replications,
-                        result.goals.empty() && result.quest == Quest::kTree
-                            ? ""
-                            : "; goals must hold at its worse end");
-  }
-  const auto failed = std::ranges::count_if(
-      result.curve, [](const auto& entry) { return entry.second.sample.failures() > 0; });
-  if (failed > 0) {
-    text += fmt::format("\nRuns failed at {} of the {} tried; those do not count.", failed,
-                        counted(result.curve.size(), "point"));
-  }
-  return text + '\n' + conclusion(result);
 }
 
 }  // namespace echelon::cli

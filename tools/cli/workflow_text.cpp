@@ -35,10 +35,10 @@ std::vector<std::string> workflow_cells(const WorkflowRuns& workflow) {
 
 }  // namespace
 
-std::string workflows_text(const std::vector<ModeResult>& modes) {
+std::string workflows_text(const std::vector<ModeResult>& modes, bool has_rigid_jobs) {
   const std::size_t workflows =
       modes.front().workflows.empty() ? 0 : modes.front().workflows.front().size();
-  if (workflows < 2) {
+  if (workflows < (has_rigid_jobs ? 1U : 2U)) {
     return "";
   }
   const bool compares = modes.size() > 1;

@@ -5,7 +5,7 @@
 namespace echelon::cli {
 
 /// A table of each workflow in each mode, or under each scheduler. Empty unless there are several
-/// workflows.
-std::string workflows_text(const std::vector<ModeResult>& modes);
+/// workflows, or one beside rigid jobs.
+std::string workflows_text(const std::vector<ModeResult>& modes, bool has_rigid_jobs = false);
 
 }  // namespace echelon::cli

@@ -185,6 +185,9 @@ std::string run_batch(Batch& batch) {
   }
   warn_of_submasters(modes, laboratory.testbed().platform(), warnings);
   warn_of_control(batch.settings, batch.variants, laboratory.testbed(), warnings);
+  if (batch.breaks_down) {
+    warn_of_split_queue(batch.settings, laboratory.testbed().platform(), warnings);
+  }
   warn_of_summaries(batch.settings.scenario, batch.variants, laboratory, warnings);
 
   std::string results;

@@ -1,11 +1,17 @@
 #include "study/sweep/baseline_check.hpp"
 
 #include <algorithm>
+#include <array>
+#include <cmath>
 
 #include <fmt/core.h>
 
 #include "config/log_view.hpp"
-#include "study/waits/replayed_waits.hpp"
+#include "io/isolation.hpp"
+#include "io/parcel.hpp"
+#include "observe/asked_figures.hpp"
+#include "run/laboratory.hpp"
+#include "study/waits/wait_tables.hpp"
 
 namespace echelon {
 namespace {
@@ -14,6 +20,115 @@ namespace {
 constexpr auto kKeysOfChange = std::to_array<std::string_view>(
     {"add_nodes", "remove_nodes", "speedup", "resample", "grow", "workflow", "arrivals", "runtimes",
      "costs", "default_runtime"});
+
+/// Zero if the log gives no waits.
+std::uint64_t logged_machine_cores(const Scenario& scenario) {
+  Warnings told_by_the_runs;
+  const Log log(InputFile(scenario.workload), log_view(scenario), told_by_the_runs);
+  return log.totals().known_waits == 0 ? 0 : machine_cores(log.header(), peak_cores(stays_of(log)));
+}
+
+/// One figure of waits or turnarounds, from each job's two times.
+class TimeFigure {
+ public:
+  explicit TimeFigure(const Figure& figure) : parts_(parts_of(figure)) {}
+
+  void add(const Job& job, Seconds start, Seconds runtime) {
+    if (parts_.jobs.holds(job)) {
+      const bool is_wait = parts_.is_of_waits || parts_.stem == "mean_wait";
+      const double time = (start - job.arrival + (is_wait ? Seconds() : runtime)).value();
+      times_.add(time);
+      sum_ += time;
+      most_ = std::max(most_, time);
+      ++jobs_;
+    }
+  }
+
+  /// Nothing without jobs, or for any other figure.
+  std::optional<double> value() const {
+    if (jobs_ == 0) {
+      return std::nullopt;
+    }
+    if (parts_.form == FigureParts::Form::kPercentile) {
+      return parts_.percent == 100 ? most_ : times_.at(parts_.percent);
+    }
+    if (parts_.form == FigureParts::Form::kShareWithin) {
+      return static_cast<double>(times_.count_up_to(parts_.deadline.value())) / jobs_;
+    }
+    return parts_.stem == "mean_wait" || parts_.stem == "mean_turnaround"
+               ? std::optional(sum_ / jobs_)
+               : std::nullopt;
+  }
+
+ private:
+  FigureParts parts_;
+  Percentiles times_;
+  double sum_ = 0;
+  double most_ = 0;
+  double jobs_ = 0;
+};
+
+// For a deadline, the gap is in the share of jobs that are late.
+bool belies(const Goal& goal, double logged, double simulated) {
+  const bool is_share = parts_of(*goal.figure).form == FigureParts::Form::kShareWithin;
+  return !goal.is_met_by({logged, std::nullopt}) && goal.is_met_by({simulated, std::nullopt}) &&
+         std::abs(logged - simulated) > WaitGap::kRough * (is_share ? 1 - logged : logged);
+}
+
+std::string replay_beside_log(const Settings& settings, const std::vector<Goal>& goals) {
+  const RunOptions quiet;
+  Warnings told_elsewhere;
+  const Laboratory laboratory(settings, quiet, told_elsewhere);
+  MeanWaits means;
+  std::vector<TimeFigure> logged;
+  logged.reserve(goals.size());
+  for (const Goal& goal : goals) {
+    logged.emplace_back(*goal.figure);
+  }
+  std::vector<TimeFigure> simulated = logged;
+  if (laboratory.log()->totals().known_waits > 0) {
+    LoggedWaits waits(laboratory.warmup(), [&](const Job& job, Seconds start, Seconds end) {
+      means.add(job, start, end);
+      for (std::size_t goal = 0; goal < goals.size(); ++goal) {
+        logged[goal].add(job, job.logged_start.value(), job.workflow->runtimes[TaskId{}]);
+        simulated[goal].add(job, start, end - start);
+      }
+    });
+    laboratory.simulate(settings.mode, {.observer = &waits});
+  }
+  Parcel parcel;
+  parcel.put(means.gap());
+  for (std::size_t goal = 0; goal < goals.size(); ++goal) {
+    parcel.put(logged[goal].value());
+    parcel.put(simulated[goal].value());
+  }
+  return std::move(parcel).bytes();
+}
+
+void replay_into(LogCheck& check, Scenario scenario, const std::vector<Goal>& goals) {
+  if (scenario.platform.empty()) {
+    check.cores = logged_machine_cores(scenario);
+    if (check.cores == 0) {
+      return;
+    }
+    // These name parts of the platform that is varied.
+    scenario.price = scenario.watts = scenario.dynamics = "";
+    // Hosts of one core would turn away every job that asks for a single node.
+    scenario.platform = fmt::format("clusters:count=1,hosts=1,cores={},speed={}", check.cores,
+                                    scenario.reference_speed);
+  }
+  const Settings settings(std::move(scenario));
+  Parcel parcel(run_isolated([&] { return replay_beside_log(settings, goals); }));
+  check.mean_wait = parcel.take<std::optional<WaitGap>>();
+  for (std::size_t goal = 0; goal < goals.size(); ++goal) {
+    const auto logged = parcel.take<std::optional<double>>();
+    if (const auto simulated = parcel.take<std::optional<double>>(); logged && simulated) {
+      check.goals.push_back({goal, *logged, *simulated, belies(goals[goal], *logged, *simulated)});
+    }
+  }
+}
+
+}  // namespace
 
 Scenario unvaried_scenario(const Study& study, PointId point) {
   Scenario scenario;
@@ -28,46 +143,24 @@ Scenario unvaried_scenario(const Study& study, PointId point) {
   return scenario;
 }
 
-/// Zero if the log gives no waits.
-std::uint64_t logged_machine_cores(const Scenario& scenario) {
-  Warnings told_by_the_runs;
-  const Log log(InputFile(scenario.workload), log_view(scenario), told_by_the_runs);
-  return log.totals().known_waits == 0 ? 0 : machine_cores(log.header(), peak_cores(stays_of(log)));
+const LogCheck::GoalFigure* LogCheck::belied_goal() const {
+  const auto found = std::ranges::find(goals, true, &GoalFigure::belies_replay);
+  return found == goals.end() ? nullptr : &*found;
 }
 
-}  // namespace
-
-std::optional<std::string> check_against_log(const Study& study, PointId point) {
+std::optional<LogCheck> check_against_log(const Study& study, PointId point,
+                                          const std::vector<Goal>& goals) {
   Scenario scenario = unvaried_scenario(study, point);
   if (scenario.workload.empty() || spec_name(scenario.workload)) {
     return std::nullopt;
   }
+  LogCheck check;
   try {
-    std::string where = "on the platform as it is";
-    if (scenario.platform.empty()) {
-      const std::uint64_t cores = logged_machine_cores(scenario);
-      if (cores == 0) {
-        return std::nullopt;
-      }
-      // These name parts of the platform that is varied.
-      scenario.price = scenario.watts = scenario.dynamics = "";
-      // Hosts of one core would turn away every job that asks for a single node.
-      scenario.platform = fmt::format("clusters:count=1,hosts=1,cores={},speed={}", cores,
-                                      scenario.reference_speed);
-      where = fmt::format("on the {} cores that it shows", cores);
-    }
-    const std::optional<WaitGap> gap = replayed_mean_waits(scenario);
-    if (!gap || gap->is_within(WaitGap::kRough)) {
-      return std::nullopt;
-    }
-    return fmt::format(
-        "a replay of the log {} has a mean wait of {}, so the waits here may be as far off; see "
-        "'echelon backtest'",
-        where, gap->text());
+    replay_into(check, std::move(scenario), goals);
   } catch (const std::runtime_error& error) {
-    return fmt::format("the scenario could not be held against the log's own waits: {}",
-                       error.what());
+    check.fault = error.what();
   }
+  return check;
 }
 
 }  // namespace echelon

@@ -60,28 +60,4 @@ std::vector<const Figure*> sweep_columns(const Summary& summary) {
   return columns;
 }
 
-std::vector<const Figure*> capacity_columns(const CapacityResult& result) {
-  std::vector<const Figure*> columns;
-  add_column(columns, result.objective);
-  add_column(columns, result.traded);
-  std::vector<const RunRecord*> runs;
-  for (const auto& [id, record] : result.records) {
-    runs.push_back(&record);
-  }
-  for (const Goal& goal : result.goals) {
-    add_with_kinds(columns, *goal.figure, runs);
-  }
-  for (const Figure* figure : result.shown) {
-    add_column(columns, figure);
-  }
-  if (result.shown.empty() && result.quest == Quest::kTree) {
-    add_column(columns, &figure("master_busy"));
-    add_column(columns, &figure("submaster_busy"));
-  } else if (result.shown.empty()) {
-    add_column(columns, &figure("utilization"));
-    add_bills(columns, result.records.rbegin()->second);
-  }
-  return columns;
-}
-
 }  // namespace echelon

@@ -1,6 +1,5 @@
 #pragma once
 
-#include "study/sweep/capacity.hpp"
 #include "study/sweep/summary.hpp"
 
 namespace echelon {
@@ -11,6 +10,5 @@ const Figure& leading_figure(std::span<const RunRecord* const> runs);
 
 // The figures that tables and reports show, with the most telling one first.
 std::vector<const Figure*> sweep_columns(const Summary& summary);
-std::vector<const Figure*> capacity_columns(const CapacityResult& result);
 
 }  // namespace echelon

@@ -8,6 +8,7 @@
 #include "io/numbers.hpp"
 #include "io/text.hpp"
 #include "stats/significance.hpp"
+#include "study/sweep/goal_words.hpp"
 #include "study/sweep/study.hpp"
 
 namespace echelon {
@@ -62,6 +63,17 @@ std::vector<Standing> standings_of(const Contestants& contestants, const Contest
     standing.is_beaten = is_clear_lead(best, own, contestants.size(), rules);
   }
   return standings;
+}
+
+std::string gap_text(const Standing& standing) {
+  if (!standing.behind_percent) {
+    return "above 0";
+  }
+  const double gap = standing.behind_percent->mean;
+  if (gap < 100) {
+    return fmt::format("{:+.{}f}%", gap, gap < 10 ? 1 : 0);
+  }
+  return FigureUnit().number(1 + (gap / 100), gap < 900 ? 1 : 0) + " times";
 }
 
 }  // namespace echelon

@@ -31,4 +31,7 @@ using Contestants = std::map<PointId, const Sample*>;
 /// and no failed run.
 std::vector<Standing> standings_of(const Contestants& contestants, const ContestRules& rules);
 
+/// How far a point is behind the best: "+4.2%", or from twice as much on, "26 times".
+std::string gap_text(const Standing& standing);
+
 }  // namespace echelon

@@ -40,6 +40,10 @@ constexpr auto kFigureNouns = std::to_array<std::pair<std::string_view, std::str
     {"energy_kwh", "energy in kWh"},
     {"master_busy", "master's busy share"},
     {"submaster_busy", "busiest submaster's busy share"},
+    {"master_state_bytes", "master's state"},
+    {"master_peak_bytes", "master's peak state"},
+    {"agent_peak_bytes", "most memory of an agent"},
+    {"peak_storage_bytes", "peak storage"},
     {"slr", "schedule length ratio"},
 });
 
@@ -66,22 +70,6 @@ std::string limit_in_words(const Goal& goal) {
   const FigureUnit unit = unit_of(*goal.figure, {}, goal.limit);
   return fmt::format("{:.10g}{}{}", goal.limit / unit.size,
                      unit.symbol.empty() || unit.symbol == "%" ? "" : " ", unit.symbol);
-}
-
-std::string jobs_in_words(const JobClass& jobs) {
-  std::string noun = "jobs";
-  if (!jobs.workflow.empty()) {
-    noun = jobs.workflow + " workflows";
-  } else if (jobs.is_rigid) {
-    noun = *jobs.is_rigid ? "rigid jobs" : "workflows";
-  }
-  constexpr std::array kLinks{" of user ", " of account ", " in partition ", " with QOS "};
-  for (std::size_t place = 0; place < kLinks.size(); ++place) {
-    if (const std::string& name = jobs.owner.*kOwnerNames.at(place); !name.empty()) {
-      noun += kLinks.at(place) + name;
-    }
-  }
-  return jobs.owner == Owner() ? noun : "the " + noun;
 }
 
 std::string_view ordinal_ending(unsigned number) {
@@ -113,19 +101,35 @@ std::string_view relation_in_words(const Goal& goal) {
 
 }  // namespace
 
+std::string words_of(const JobClass& jobs) {
+  std::string noun = "jobs";
+  if (!jobs.workflow.empty()) {
+    noun = jobs.workflow + " workflows";
+  } else if (jobs.is_rigid) {
+    noun = *jobs.is_rigid ? "rigid jobs" : "workflows";
+  }
+  constexpr std::array kLinks{" of user ", " of account ", " in partition ", " with QOS "};
+  for (std::size_t place = 0; place < kLinks.size(); ++place) {
+    if (const std::string& name = jobs.owner.*kOwnerNames.at(place); !name.empty()) {
+      noun += kLinks.at(place) + name;
+    }
+  }
+  return jobs.owner == Owner() ? noun : "the " + noun;
+}
+
 std::string words_of(const Figure& figure) {
   const FigureParts parts = parts_of(figure);
   if (parts.form == FigureParts::Form::kShareWithin) {
-    return fmt::format("share of {} that {} within {}", jobs_in_words(parts.jobs),
+    return fmt::format("share of {} that {} within {}", words_of(parts.jobs),
                        parts.is_of_waits ? "start" : "finish",
                        time_in_words(parts.deadline.value()));
   }
-  return stem_in_words(parts) + (parts.jobs.is_all() ? "" : " of " + jobs_in_words(parts.jobs));
+  return stem_in_words(parts) + (parts.jobs.is_all() ? "" : " of " + words_of(parts.jobs));
 }
 
 std::string words_of(const Goal& goal) {
   const FigureParts parts = parts_of(*goal.figure);
-  const std::string jobs = jobs_in_words(parts.jobs);
+  const std::string jobs = words_of(parts.jobs);
   const std::string limit = limit_in_words(goal);
   const std::string_view relation = relation_in_words(goal);
   const std::string_view verb =
@@ -166,13 +170,20 @@ std::string words_of(const MonthsMet& months, std::string_view periods) {
                      periods, 100 * interval.low, 100 * interval.high);
 }
 
-std::string FigureUnit::number(double value) const {
-  const double amount = std::abs(value) / size;
-  std::string digits = fmt::format("{:.0f}", amount);
-  if (amount < 99.95) {
-    digits = fmt::format("{:.3g}", amount);
+std::string capitalized(std::string words) {
+  if (!words.empty() && words.front() >= 'a' && words.front() <= 'z') {
+    words.front() = static_cast<char>(words.front() - 'a' + 'A');
   }
-  for (std::size_t end = digits.size(); amount >= 99.95 && end > 3; end -= 3) {
+  return words;
+}
+
+std::string FigureUnit::number(double value) const {
+  return std::abs(value / size) < 99.95 ? fmt::format("{:.3g}", value / size) : number(value, 0);
+}
+
+std::string FigureUnit::number(double value, int decimals) const {
+  std::string digits = fmt::format("{:.{}f}", std::abs(value / size), decimals);
+  for (std::size_t end = std::min(digits.find('.'), digits.size()); end > 3; end -= 3) {
     digits.insert(end - 3, ",");
   }
   return (value < 0 ? "-" : "") + digits;

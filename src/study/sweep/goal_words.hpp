@@ -1,5 +1,6 @@
 #pragma once
 
+#include "config/job_class.hpp"
 #include "study/sweep/goal.hpp"
 #include "study/sweep/judgement.hpp"
 
@@ -14,8 +15,12 @@ std::string words_of(const Goal& goal);
 std::string words_of(const std::vector<Goal>& goals);
 /// A noun: "95th-percentile turnaround of the jobs of account genomics".
 std::string words_of(const Figure& figure);
+/// "workflows", or "the jobs of account genomics".
+std::string words_of(const JobClass& jobs);
 /// "8 of 20 like months (95% interval: 22% to 61%)". `periods` names what was drawn.
 std::string words_of(const MonthsMet& months, std::string_view periods = "like months");
+
+std::string capitalized(std::string words);
 
 /// What all values of one figure are shown in.
 struct FigureUnit {
@@ -24,6 +29,7 @@ struct FigureUnit {
 
   /// With three digits or all that are whole, and without the symbol.
   std::string number(double value) const;
+  std::string number(double value, int decimals) const;
   /// "22.4 h".
   std::string text(double value) const;
 };

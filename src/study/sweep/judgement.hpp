@@ -11,7 +11,7 @@ enum class Flaw : std::uint8_t {
   kNone,
   kRunsFailed,
   kRejectsJobs,   ///< Unless a goal is on `rejected`.
-  kGivesUpJobs,   ///< More than another point; so only a search finds this.
+  kGivesUpJobs,   ///< More than another point; so judge() never finds this.
   kNoJob,         ///< A run measures none, or no run measures one of a goal's class.
   kBacklogGrows,  ///< In half of the runs, unless a goal is on `backlog_growth` or `makespan`.
 };

@@ -7,6 +7,7 @@
 
 #include "cluster/host_speeds.hpp"
 #include "run/laboratory.hpp"
+#include "run/run_warnings.hpp"
 #include "run/summary_warnings.hpp"
 #include "study/sweep/class_figures.hpp"
 
@@ -187,6 +188,7 @@ std::string Runner::simulate(RunId id) const {
   Warnings warnings;
   const Laboratory laboratory(settings, options, warnings);
   warn_of_summaries(settings, laboratory, warnings);
+  warn_of_split_queue(settings, laboratory.testbed().platform(), warnings);
   AskedValues asked{asked_};
   if (settings.mixes_kinds()) {
     asked.figures.insert(asked.figures.end(), by_kind_.begin(), by_kind_.end());

@@ -21,7 +21,7 @@ namespace {
 
 constexpr auto kSweepOnly =
     std::to_array<std::string_view>({"baseline", "precision", "max_replications", "map", "rivals"});
-constexpr auto kSearchOnly = std::to_array<std::string_view>({"find", "front"});
+constexpr auto kSearchOnly = std::to_array<std::string_view>({"find", "front", "months"});
 
 /// Before any message can quote a value that holds a password.
 void refuse_given_secrets(const StudyRequest& request, const ScenarioFile& file) {

@@ -2,7 +2,7 @@
 
 #include "io/numbers.hpp"
 #include "study/compare/json_document.hpp"
-#include "study/sweep/capacity.hpp"
+#include "study/sweep/point_json.hpp"
 #include "study/sweep/slurm.hpp"
 
 namespace echelon {
@@ -16,31 +16,8 @@ Json number_or_text(const std::string& value) {
   return number ? Json(*number) : Json(value);
 }
 
-Json values_json(const Grid& grid, PointId point) {
-  Json json = Json::object();
-  const std::vector<std::string> values = grid.values(point);
-  for (std::size_t variable = 0; variable < values.size(); ++variable) {
-    json[grid.variables()[variable].name] = number_or_text(values[variable]);
-  }
-  return json;
-}
-
 Json estimate_json(const std::optional<Estimate>& estimate) {
   return estimate ? Json{{"mean", estimate->mean}, {"ci95", or_null(estimate->ci95)}} : Json();
-}
-
-Json sample_json(const Grid& grid, PointId point, const Sample& sample) {
-  Json json{{"values", values_json(grid, point)},
-            {"runs", sample.successes()},
-            {"failed_runs", sample.failures()},
-            {"meets_goals", nullptr},
-            {"figures", Json::object()}};
-  for (const Figure* figure : figures_of(sample.runs())) {
-    if (const std::optional<Estimate> estimate = sample.estimate(*figure)) {
-      json["figures"][std::string(figure->name)] = estimate_json(estimate);
-    }
-  }
-  return json;
 }
 
 Json swept_point_json(const Summary& summary, PointId point) {
@@ -49,6 +26,7 @@ Json swept_point_json(const Summary& summary, PointId point) {
   Json json = sample_json(design.grid(), point, sample);
   if (!design.goals().empty()) {
     json["meets_goals"] = summary.meets_goals(point);
+    json.update(judgement_json(judge(sample, design.goals())));
   }
   if (design.grid().size() > 1) {
     json["baseline"] = values_json(design.grid(), design.baseline_of(point));
@@ -59,25 +37,6 @@ Json swept_point_json(const Summary& summary, PointId point) {
     }
   }
   return json;
-}
-
-Json trial_json(const CapacityResult& result, PointId point) {
-  const CapacityResult::Trial& trial = result.curve.at(point);
-  Json json = sample_json(result.grid, point, trial.sample);
-  json["meets_goals"] = trial.meets;
-  json["bounds"] = Json::array();
-  for (const Goal& goal : result.goals) {
-    const std::optional<Estimate> estimate = trial.sample.estimate(*goal.figure);
-    json["bounds"].push_back(estimate ? Json(goal.bound(*estimate)) : Json());
-  }
-  return json;
-}
-
-Json standing_json(const Grid& grid, const Standing& standing) {
-  return {{"values", values_json(grid, standing.point)},
-          {"figure", estimate_json(standing.value)},
-          {"behind_percent", estimate_json(standing.behind_percent)},
-          {"beaten", standing.is_beaten}};
 }
 
 Json best_json(const Grid& grid, const BestPoint& best) {
@@ -133,18 +92,54 @@ Json map_json(const Grid& grid, const WinnerMap& map) {
   return json;
 }
 
-Json goals_json(const std::vector<Goal>& goals) {
-  Json json = Json::array();
-  for (const Goal& goal : goals) {
-    json.push_back(
-        {{"figure", goal.figure->name},
-         {"relation", std::string(goal.is_upper ? "<" : ">") + (goal.is_strict ? "" : "=")},
-         {"limit", goal.limit}});
+}  // namespace
+
+Json values_json(const Grid& grid, PointId point) {
+  Json json = Json::object();
+  const std::vector<std::string> values = grid.values(point);
+  for (std::size_t variable = 0; variable < values.size(); ++variable) {
+    json[grid.variables()[variable].name] = number_or_text(values[variable]);
   }
   return json;
 }
 
-}  // namespace
+Json sample_json(const Grid& grid, PointId point, const Sample& sample) {
+  Json json{{"values", values_json(grid, point)},
+            {"runs", sample.successes()},
+            {"failed_runs", sample.failures()},
+            {"meets_goals", nullptr},
+            {"figures", Json::object()}};
+  for (const Figure* figure : figures_of(sample.runs())) {
+    if (const std::optional<Estimate> estimate = sample.estimate(*figure)) {
+      json["figures"][std::string(figure->name)] = estimate_json(estimate);
+    }
+  }
+  return json;
+}
+
+Json standing_json(const Grid& grid, const Standing& standing) {
+  return {{"values", values_json(grid, standing.point)},
+          {"figure", estimate_json(standing.value)},
+          {"behind_percent", estimate_json(standing.behind_percent)},
+          {"beaten", standing.is_beaten}};
+}
+
+Json judgement_json(const Judgement& judgement) {
+  Json json{{"flaw", judgement.flaw == Flaw::kNone ? Json() : Json(text_of(judgement.flaw))},
+            {"bounds", Json::array()},
+            {"margin", or_null(judgement.margin)}};
+  for (const std::optional<double>& bound : judgement.bounds) {
+    json["bounds"].push_back(or_null(bound));
+  }
+  if (const std::optional<MonthsMet>& months = judgement.months) {
+    json["like_months"] = {
+        {"met", months->met},
+        {"of", months->months},
+        {"share", months->share()},
+        {"interval", Json::array({months->interval().low, months->interval().high})}};
+  }
+  return json;
+}
 
 std::string to_json(const SweepResult& result) {
   Json json{{"runs", result.runs}, {"failed_runs", result.failures}};
@@ -173,35 +168,6 @@ std::string to_json(const Submission& submission) {
                    {"submitted", submission.shards},
                    {"shards", submission.shard_count}},
                   submission.warnings);
-}
-
-std::string to_json(const CapacityResult& result) {
-  Json json{{"answer", result.answer ? values_json(result.grid, *result.answer) : Json()},
-            {"best", result.best ? trial_json(result, *result.best) : Json()},
-            {"find", name_of(result.quest)},
-            {"goals", goals_json(result.goals)},
-            {"replications", result.replications},
-            {"curve", Json::array()}};
-  for (const auto& [point, trial] : result.curve) {
-    json["curve"].push_back(trial_json(result, point));
-  }
-  if (result.quest == Quest::kTree) {
-    json["minimize"] = result.objective->name;
-    json["tie_percent"] = result.tie_percent;
-    json["ranking"] = Json::array();
-    for (const Standing& standing : result.ranking) {
-      json["ranking"].push_back(standing_json(result.grid, standing));
-      json["ranking"].back()["levels"] = result.curve.at(standing.point).levels;
-    }
-  }
-  if (result.quest == Quest::kCheapest) {
-    json["minimize"] = result.objective->name;
-    json["front"] = Json::array();
-    for (const PointId point : result.front) {
-      json["front"].push_back(trial_json(result, point));
-    }
-  }
-  return document(json, result.warnings);
 }
 
 }  // namespace echelon

@@ -5,17 +5,72 @@
 #include <set>
 
 #include "io/output_names.hpp"
-#include "study/compare/report_json.hpp"
 #include "study/sweep/amounts.hpp"
 #include "study/sweep/columns.hpp"
+#include "study/sweep/goal_words.hpp"
 #include "study/sweep/inputs.hpp"
 #include "study/sweep/lost_jobs.hpp"
+#include "study/sweep/point_report.hpp"
 
 namespace echelon {
 namespace {
 
 // Beyond this, a page holds only the figures of the printed table.
 constexpr std::size_t kMostPointsWithAllFigures = 2000;
+
+/// Its label, and what it measures unless that is a plain number.
+Json description_of(const Figure& figure) {
+  Json json = Json::array({capitalized(words_of(figure))});
+  if (const Dimension dimension = dimension_of(figure); dimension != Dimension::kNumber) {
+    json.push_back(dimension == Dimension::kTime ? "time" : "share");
+  }
+  return json;
+}
+
+Json standing_report(const Standing& standing) {
+  return {{"value", estimate_pair(standing.value)},
+          {"behind", estimate_pair(standing.behind_percent)},
+          {"isBeaten", standing.is_beaten}};
+}
+
+void add_best_point(Json& body, const BestPoint& best) {
+  for (const Standing& standing : best.ranking) {
+    body["points"][index(standing.point)]["standing"] = standing_report(standing);
+  }
+  if (!best.ranking.empty()) {
+    body["tiePercent"] = best.rules.tie_percent;
+    body["best"] = {{"point", best.ranking.front().point},
+                    {"figure", best.rules.figure->name},
+                    {"mayBeChance", best.may_be_chance}};
+  }
+}
+
+// Points are given by their numbers.
+Json map_report(const WinnerMap& map) {
+  Json json{{"axes", map.plan.axes},
+            {"contested", map.plan.contested},
+            {"isByLevels", map.plan.is_by_levels},
+            {"rivals", map.plan.rivals},
+            {"figure", map.rules.figure->name},
+            {"tiePercent", map.rules.tie_percent}};
+  for (const MapCell& cell : map.cells) {
+    Json entries = Json::array();
+    for (const MapEntry& entry : cell.entries) {
+      entries.push_back(standing_report(entry.best));
+      entries.back().update({{"rival", entry.rival},
+                             {"point", entry.best.point},
+                             {"isBeaten", entry.is_beaten},
+                             {"close", entry.close}});
+    }
+    json["cells"].push_back({{"place", cell.place},
+                             {"hasWinner", cell.winner().has_value()},
+                             {"entries", std::move(entries)},
+                             {"leftOut", cell.left_out}});
+  }
+  return json;
+}
+
+}  // namespace
 
 Json study_outline(const Grid& grid, const std::vector<Setting>& templates,
                    const std::vector<Goal>& goals, const std::vector<const Figure*>& columns) {
@@ -53,25 +108,6 @@ Json point_report(const Grid& grid, PointId point, const Sample& sample,
   return json;
 }
 
-Json standing_report(const Standing& standing) {
-  return {{"value", estimate_pair(standing.value)},
-          {"behind", estimate_pair(standing.behind_percent)},
-          {"isBeaten", standing.is_beaten}};
-}
-
-void add_best_point(Json& body, const BestPoint& best) {
-  for (const Standing& standing : best.ranking) {
-    body["points"][index(standing.point)]["standing"] = standing_report(standing);
-  }
-  if (!best.ranking.empty()) {
-    body["tiePercent"] = best.rules.tie_percent;
-    body["best"] = {{"point", best.ranking.front().point},
-                    {"figure", best.rules.figure->name},
-                    {"mayBeChance", best.may_be_chance}};
-  }
-}
-
-/// For each variable, the sizes of the values that the points have, or null if they have none.
 void add_amounts(Json& body) {
   Json all = Json::array();
   for (std::size_t variable = 0; variable < body["variables"].size(); ++variable) {
@@ -90,33 +126,6 @@ void add_amounts(Json& body) {
   body["amounts"] = std::move(all);
 }
 
-// Points are given by their numbers.
-Json map_report(const WinnerMap& map) {
-  Json json{{"axes", map.plan.axes},
-            {"contested", map.plan.contested},
-            {"isByLevels", map.plan.is_by_levels},
-            {"rivals", map.plan.rivals},
-            {"figure", map.rules.figure->name},
-            {"tiePercent", map.rules.tie_percent}};
-  for (const MapCell& cell : map.cells) {
-    Json entries = Json::array();
-    for (const MapEntry& entry : cell.entries) {
-      entries.push_back(standing_report(entry.best));
-      entries.back().update({{"rival", entry.rival},
-                             {"point", entry.best.point},
-                             {"isBeaten", entry.is_beaten},
-                             {"close", entry.close}});
-    }
-    json["cells"].push_back({{"place", cell.place},
-                             {"hasWinner", cell.winner().has_value()},
-                             {"entries", std::move(entries)},
-                             {"leftOut", cell.left_out}});
-  }
-  return json;
-}
-
-}  // namespace
-
 std::string sweep_report(const SweepResult& result, const std::string& command) {
   const Summary& summary = *result.summary;
   const Design& design = summary.design();
@@ -124,6 +133,12 @@ std::string sweep_report(const SweepResult& result, const std::string& command) 
   const std::vector<const Figure*> columns = sweep_columns(summary);
   Json body = study_outline(grid, result.scenario, design.goals(), columns);
   body["baseline"] = design.baseline_label();
+  body["areLikeMonths"] = std::ranges::any_of(summary.runs(), &RunRecord::is_like_month);
+  for (const Figure* figure : summary.figures()) {
+    if (figure->parts != nullptr) {
+      body["askedFigures"][std::string(figure->name)] = description_of(*figure);
+    }
+  }
   for (const PointId point : grid.points()) {
     const Sample& sample = summary.sample(point);
     Json json = point_report(grid, point, sample, columns, grid.size());
@@ -143,35 +158,6 @@ std::string sweep_report(const SweepResult& result, const std::string& command) 
   }
   add_amounts(body);
   return report_document("sweep", std::move(body), command, result.warnings);
-}
-
-std::string capacity_report(const CapacityResult& result, const std::vector<Setting>& templates,
-                            const std::string& command) {
-  const std::vector<const Figure*> columns = capacity_columns(result);
-  Json body = study_outline(result.grid, templates, result.goals, columns);
-  body["find"] = name_of(result.quest);
-  if (result.quest == Quest::kCheapest) {
-    body["trade"] = Json::array({result.objective->name, result.traded->name});
-  }
-  if (result.quest == Quest::kTree) {
-    body["tiePercent"] = result.tie_percent;
-  }
-  const std::set<PointId> front(result.front.begin(), result.front.end());
-  for (const auto& [point, trial] : result.curve) {
-    Json json = point_report(result.grid, point, trial.sample, columns, result.curve.size());
-    json["meets"] = trial.meets;
-    json["flaw"] = std::string(trial.flaw);
-    json["isAnswer"] = point == result.answer;
-    json["isNearest"] = point == result.best;
-    json["isOnFront"] = front.contains(point);
-    if (const auto standing = std::ranges::find(result.ranking, point, &Standing::point);
-        standing != result.ranking.end()) {
-      json["standing"] = standing_report(*standing);
-    }
-    body["points"].push_back(std::move(json));
-  }
-  add_amounts(body);
-  return report_document("capacity", std::move(body), command, result.warnings);
 }
 
 void check_not_study_input(const std::string& output, const Study& study) {

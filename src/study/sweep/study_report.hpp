@@ -1,6 +1,5 @@
 #pragma once
 
-#include "study/sweep/capacity.hpp"
 #include "study/sweep/sweep.hpp"
 
 namespace echelon {
@@ -10,8 +9,6 @@ namespace echelon {
 
 /// The result must have a summary.
 std::string sweep_report(const SweepResult& result, const std::string& command);
-std::string capacity_report(const CapacityResult& result, const std::vector<Setting>& templates,
-                            const std::string& command);
 
 /// Refuses an `output` that is a file which some point of the study reads. Throws InputError.
 void check_not_study_input(const std::string& output, const Study& study);

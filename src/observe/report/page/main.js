@@ -62,6 +62,9 @@ async function addPage(main) {
     case 'compare':
       await addRunsPage(main, report.body, report.kind === 'compare', addHeader);
       break;
+    case 'capacity':
+      addCapacityPage(main, report.body, addHeader);
+      break;
     case 'fit':
       addFitPage(main, report.body, addHeader);
       break;

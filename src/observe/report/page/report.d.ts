@@ -8,7 +8,8 @@ type Scenario = Record<string, string | number | string[] | null>;
 
 type PageData = { version: string; command: string; warnings: string[] } & (
   | { kind: 'run' | 'compare'; body: RunsBody }
-  | { kind: 'sweep' | 'capacity'; body: StudyBody }
+  | { kind: 'sweep'; body: StudyBody }
+  | { kind: 'capacity'; body: CapacityBody }
   | { kind: 'fit'; body: FitBody }
   | { kind: 'backtest'; body: BacktestBody | WaitsBody }
   | { kind: 'calibrate'; body: CalibrationBody }
@@ -137,11 +138,13 @@ interface StudyBody {
   baseline?: string;
   /** Of a sweep without a map. */
   best?: { point: number; figure: string; mayBeChance: boolean };
-  find?: 'smallest' | 'largest' | 'cheapest' | 'tree';
+  /** Labels and kinds of the figures that have a class, a deadline or the like. */
+  askedFigures?: typeof FIGURES;
+  areLikeMonths?: boolean;
+  /** What charts call the point that is the answer, where that word would mislead. */
+  answerName?: string;
   tiePercent?: number;
   map?: MapData;
-  /** The figure to have least of, and the one that the front sets against it. */
-  trade?: [string, string];
 }
 
 interface StudyPoint {

@@ -15,7 +15,7 @@ function pointLabel({ variables }, point) {
 /** @param {StudyBody} body */
 function answerLabel(body) {
   const answer = body.points.find((point) => point.isAnswer);
-  return answer && `answer: ${pointLabel(body, answer)}`;
+  return answer && `${body.answerName || 'answer'}: ${pointLabel(body, answer)}`;
 }
 
 /** @param {StudyBody} body @param {StudyPoint} point */

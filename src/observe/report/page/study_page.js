@@ -1,4 +1,4 @@
-// The page of `sweep`, `merge` and `capacity`.
+// The page of `sweep` and `merge`.
 'use strict';
 
 const MOST_POINT_ROWS = 500;
@@ -13,13 +13,13 @@ function goalsText(body) {
  * The end of a headline; empty if no run failed.
  * @param {StudyBody} body
  */
-function failuresClause({ points, find }) {
+function failuresClause({ points }) {
   const failed = points.filter((point) => point.failures > 0);
   if (failed.length === 0) {
     return '';
   }
   const which = failed.every((point) => point.runs === 0) ? 'every run' : 'some runs';
-  const where = `${numberText(failed.length)} of ${counted(points.length, 'point')}${find ? ' tried' : ''}`;
+  const where = `${numberText(failed.length)} of ${counted(points.length, 'point')}`;
   return `; ${which} failed${points.length > 1 ? ` at ${where}` : ''}`;
 }
 
@@ -116,53 +116,6 @@ function sweepAnswer(body) {
   return `${labelOf(figure)} ranges from ${at(least)} to ${at(most)}${goals}${leftOutClause(body)}`;
 }
 
-/**
- * The end of the headline on the best tree: those that it does not beat, and how far flat is behind.
- * @param {StudyBody} body
- */
-function treeClause({ points, variables }) {
-  const tied = points.filter((point) => point.standing && !point.standing.isBeaten).length - 1;
-  const flat = points.filter((point) => point.values[variables.indexOf('tree')].toLowerCase() === 'flat');
-  const standings = flat.flatMap((point) => point.standing || []).sort((a, b) => a.value[0] - b.value[0]);
-  const isBehind = standings.length > 0 && standings.every((standing) => standing.isBeaten);
-  return (
-    (tied > 0 ? `, in a tie with ${counted(tied, 'other')}` : '') +
-    (isBehind ? `; flat is behind (${gapText(standings[0])})` : '')
-  );
-}
-
-/** @param {StudyBody} body */
-function capacityAnswer(body) {
-  const isTree = body.find === 'tree';
-  const objective = (isTree ? body.columns : body.trade || []).slice(0, 1);
-  const figures = distinct([...objective, ...body.goals.map((goal) => goal.figure)]);
-  /** @param {StudyPoint} point */
-  const values = (point) =>
-    listed(figures.map((figure) => `${nounOf(figure)} ${figureText(figure, point.figures[figure])}`));
-  const answer = body.points.find((point) => point.isAnswer);
-  if (answer) {
-    const kind = objective[0]
-      ? `the ${isTree ? 'tree' : 'configuration'} of least ${nounOf(objective[0])}`
-      : `the ${body.find} value`;
-    const goals = body.goals.length > 0 ? ` that meets ${goalsText(body)}` : '';
-    return `${pointLabel(body, answer)} is ${kind}${goals}, with ${values(answer)}${isTree ? treeClause(body) : ''}`;
-  }
-  if (body.goals.length === 0) {
-    return 'There is no answer: none of the points tried counts';
-  }
-  const nearest = body.points.find((point) => point.isNearest);
-  const consolation = nearest ? `; the nearest is ${pointLabel(body, nearest)}, with ${values(nearest)}` : '';
-  return `None of the ${counted(body.points.length, 'point')} tried meets ${goalsText(body)}${consolation}`;
-}
-
-/** @param {StudyPoint} point */
-function behindText({ standing, isAnswer }) {
-  if (!standing || isAnswer) {
-    return isAnswer ? 'best' : '–';
-  }
-  return changeText(standing.behind) + (standing.isBeaten ? '' : ', tied');
-}
-
 /** @param {StudyBody} body */
 function inOrderOfValues(body) {
   const ranks = body.variables.map((_, variable) => new Map(valuesOf(body, variable).map((value, i) => [value, i])));
@@ -175,17 +128,11 @@ function inOrderOfValues(body) {
 function addPointsTable(main, body) {
   const best = body.best && body.points[body.best.point];
   const ties = new Set(tiesOf(body));
-  const points = inOrderOfValues(body).filter((point, i) => i < MOST_POINT_ROWS || point.isAnswer || point === best);
-  const isRanked = body.find === 'tree';
-  if (isRanked) {
-    /** @param {StudyPoint} point */
-    const mean = ({ standing }) => (standing ? standing.value[0] : Number.MAX_VALUE);
-    points.sort((a, b) => mean(a) - mean(b));
-  }
+  const points = inOrderOfValues(body).filter((point, i) => i < MOST_POINT_ROWS || point === best);
   const hasBaseline = body.baseline !== undefined && body.points.length > 1;
   const notes = [
     hasBaseline ? `The change is in the ${nounOf(body.columns[0])}, seed by seed, from ${body.baseline}.` : '',
-    isRanked || best ? `A lead of up to ${body.tiePercent}%, or one that chance could explain, is a tie.` : '',
+    best ? `A lead of up to ${body.tiePercent}%, or one that chance could explain, is a tie.` : '',
     points.length < body.points.length ? `These are the first ${MOST_POINT_ROWS}; --json gives all.` : '',
   ];
   const columns = body.columns.map((figure) =>
@@ -200,16 +147,13 @@ function addPointsTable(main, body) {
       ...points.map((point) => (point.isBaseline ? 'baseline' : changeText(point.change))),
     ]);
   }
-  if (isRanked) {
-    columns.splice(1, 0, ['Behind', ...points.map(behindText)]);
-  }
   columns.unshift([
     'Runs',
     ...points.map((point) => numberText(point.runs) + (point.failures > 0 ? ` (${point.failures} failed)` : '')),
   ]);
   const verdicts = points.map((point) => {
     const place = point === best ? 'best' : ties.has(point) ? 'tied' : '';
-    return [verdictOf(body, point), point.isAnswer ? 'the answer' : place].filter(Boolean).join(': ');
+    return [verdictOf(body, point), place].filter(Boolean).join(': ');
   });
   const hasVerdicts = verdicts.some(Boolean);
   if (hasVerdicts) {
@@ -222,14 +166,15 @@ function addPointsTable(main, body) {
     body.variables.length,
   );
   rows.forEach((row, i) => {
-    row.classList.toggle('answer', Boolean(points[i].isAnswer) || points[i] === best);
+    row.classList.toggle('answer', points[i] === best);
     row.classList.toggle('tied', ties.has(points[i]));
   });
 }
 
 /** @param {Element} main @param {StudyBody} body @param {AddHeader} addHeader */
 function addStudyPage(main, body, addHeader) {
-  const { scenario, points, trade } = body;
+  const { scenario, points } = body;
+  Object.assign(FIGURES, body.askedFigures);
   settleStudyUnits(body);
   const work = [scenario.workflow || scenario.arrivals, scenario.workload].filter(Boolean).join(' and ');
   const runs = `${counted(
@@ -237,7 +182,7 @@ function addStudyPage(main, body, addHeader) {
     'run',
   )} of ${counted(points.length, 'point')}`;
   const map = body.map && new WinnerMap(body, body.map);
-  const answer = map ? map.answer() : (body.find ? capacityAnswer : sweepAnswer)(body);
+  const answer = map ? map.answer() : sweepAnswer(body);
   addHeader(`${answer}${failuresClause(body)}.`, (work ? `${work} on ${scenario.platform} · ` : '') + runs);
   addBestPoint(main, body);
   if (map) {
@@ -245,13 +190,8 @@ function addStudyPage(main, body, addHeader) {
   }
   let note = '';
   if (points.some((point) => point.runs > 1)) {
-    note = `Means with 95% intervals${body.goals.length > 0 ? '; a goal must hold at the interval’s worse end' : ''}.`;
-  }
-  if (trade) {
-    const title = `${labelOf(trade[1])} against ${nounOf(trade[0])}`;
-    new Chart(addSection(main, 'Front', note), title, (chart, width) =>
-      drawPlot(chart, width, frontPlot(body, trade)),
-    ).render();
+    const where = body.areLikeMonths ? 'in 9 of 10 like months' : 'at the interval’s worse end';
+    note = `Means with 95% intervals${body.goals.length > 0 ? `; a goal must hold ${where}` : ''}.`;
   }
   if (body.variables.length > 0 && points.some((point) => point.runs > 0)) {
     new StudyCurves(addSection(main, 'Curves', note), body);

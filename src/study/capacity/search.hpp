@@ -24,4 +24,13 @@ using Judge = std::function<std::vector<Verdict>(const std::vector<std::size_t>&
 /// leave a window in the middle.
 std::optional<std::size_t> find_first(std::size_t count, const Judge& judge);
 
+/// Says whether a place meets the goals. It is never asked about one twice.
+using Probe = std::function<bool(std::size_t place)>;
+
+/// The first place that meets the goals, where that is likely to be near the start and all later
+/// ones meet them too. It doubles its step, and then bisects.
+std::optional<std::size_t> gallop_from_start(std::size_t count, const Probe& meets_at);
+/// The same for places in any order: it tries one after another.
+std::optional<std::size_t> scan_from_start(std::size_t count, const Probe& meets_at);
+
 }  // namespace echelon

@@ -1,4 +1,4 @@
-#include "study/sweep/search.hpp"
+#include "study/capacity/search.hpp"
 
 #include <algorithm>
 #include <map>
@@ -83,6 +83,36 @@ class FirstPlaceSearch {
 
 std::optional<std::size_t> find_first(std::size_t count, const Judge& judge) {
   return FirstPlaceSearch(count, judge).run();
+}
+
+std::optional<std::size_t> gallop_from_start(std::size_t count, const Probe& meets_at) {
+  std::size_t unknown = 0;  // All before it miss.
+  std::size_t met = 0;
+  while (!meets_at(met)) {
+    unknown = met + 1;
+    if (unknown == count) {
+      return std::nullopt;
+    }
+    met = std::min((2 * met) + 1, count - 1);
+  }
+  while (unknown < met) {
+    const std::size_t middle = (unknown + met) / 2;
+    if (meets_at(middle)) {
+      met = middle;
+    } else {
+      unknown = middle + 1;
+    }
+  }
+  return met;
+}
+
+std::optional<std::size_t> scan_from_start(std::size_t count, const Probe& meets_at) {
+  for (std::size_t place = 0; place < count; ++place) {
+    if (meets_at(place)) {
+      return place;
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace echelon

@@ -1,0 +1,18 @@
+#pragma once
+
+#include "study/compare/json_document.hpp"
+#include "study/sweep/contest.hpp"
+#include "study/sweep/judgement.hpp"
+
+namespace echelon {
+
+// The parts of `--json` that sweeps and searches share.
+
+Json values_json(const Grid& grid, PointId point);
+/// Its `meets_goals` is null.
+Json sample_json(const Grid& grid, PointId point, const Sample& sample);
+/// The members that a point gains from goals.
+Json judgement_json(const Judgement& judgement);
+Json standing_json(const Grid& grid, const Standing& standing);
+
+}  // namespace echelon
