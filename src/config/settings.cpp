@@ -73,6 +73,13 @@ void parse_resample(Settings& settings) {
   }
 }
 
+void parse_grow(Settings& settings) {
+  settings.growth = parse_growth(settings.scenario.grow);
+  if (!settings.growth.empty() && !settings.has_job_stream()) {
+    throw InputError("this makes more of a stream of jobs, so it needs --workload or --arrivals");
+  }
+}
+
 void parse_workload(Settings& settings) {
   const std::string& text = settings.scenario.workload;
   if (const std::optional<std::string_view> name = spec_name(text)) {
@@ -148,7 +155,6 @@ Settings::Settings(Scenario given)
     throw InputError("window, speedup and timezone apply to a log, and --workload names none");
   }
   concerning(scenario, "resample", [&] { parse_resample(*this); });
-  growth = concerning(scenario, "grow", [&] { return parse_growth(scenario.grow); });
   stall_rule_of(scenario);
   if (!(scenario.resample + scenario.outages).empty() &&
       (scenario.workload.empty() || spec_name(scenario.workload))) {
@@ -169,9 +175,7 @@ Settings::Settings(Scenario given)
             : "no workflow is given; try --workflow epigenomics:tasks=1000, or --workload for "
               "rigid jobs");
   }
-  if (!growth.empty() && !has_job_stream()) {
-    throw InputError("--grow makes more of a stream of jobs, so it needs --workload or --arrivals");
-  }
+  concerning(scenario, "grow", [&] { parse_grow(*this); });
   if (scenario.replications == 0 || scenario.max_depth == 0) {
     throw InputError("replications and max_depth must be at least 1");
   }

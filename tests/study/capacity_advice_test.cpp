@@ -82,6 +82,7 @@ TEST_F(Advice, SamplesADayStopWhereTheBacklogGrows) {
 // Something that the log does not show held each job for 22 hours, on a machine that was idle.
 TEST_F(Advice, AClusterWhoseUsersWaitedIsNotToShrink) {
   std::vector<Logged> jobs;
+  jobs.reserve(10);
   for (int job = 0; job < 10; ++job) {
     jobs.push_back({job * kAnHour, 60, 1, 1, 22 * kAnHour});
   }

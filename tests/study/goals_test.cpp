@@ -118,6 +118,7 @@ TEST_F(ClassGoals, ALoadBeyondThePlatformMeetsNoGoal) {
 // Of four cores, jobs of three leave one idle, so they pile up though they offer only 90%.
 TEST_F(ClassGoals, ABacklogGrowsBelowFullLoadToo) {
   std::vector<Logged> jobs;
+  jobs.reserve(100);
   for (int job = 0; job < 100; ++job) {
     jobs.push_back({job * 1000, 1200, 3});
   }

@@ -17,6 +17,7 @@ std::string trials_text(const TrialTable& trials, const Grid& grid, std::optiona
                         std::string_view mark) {
   Table table(grid.variables().size());
   std::vector<std::string> headings;
+  headings.reserve(trials.columns.size() + 1);
   for (const TrialTable::Column& column : trials.columns) {
     headings.push_back(printable(column.heading));
   }
@@ -26,6 +27,7 @@ std::string trials_text(const TrialTable& trials, const Grid& grid, std::optiona
   table.add(headings);
   for (std::size_t row = 0; row < trials.points.size(); ++row) {
     std::vector<std::string> cells;
+    cells.reserve(trials.columns.size() + 2);
     for (const TrialTable::Column& column : trials.columns) {
       cells.push_back(printable(column.cells[row]));
     }

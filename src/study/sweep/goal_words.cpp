@@ -49,7 +49,7 @@ constexpr auto kFigureNouns = std::to_array<std::pair<std::string_view, std::str
 
 /// The largest unit that states the time exactly with one decimal.
 const TimeWord& word_for_limit(double seconds) {
-  const auto found = std::ranges::find_if(kTimeWords, [&](const TimeWord& word) {
+  const auto* const found = std::ranges::find_if(kTimeWords, [&](const TimeWord& word) {
     const double tenths = 10 * seconds / word.unit.size;
     return seconds >= word.least && std::abs(tenths - std::round(tenths)) < 1e-9;
   });
@@ -78,7 +78,7 @@ std::string_view ordinal_ending(unsigned number) {
 }
 
 std::string stem_in_words(const FigureParts& parts) {
-  const auto known = std::ranges::find_if(
+  const auto* const known = std::ranges::find_if(
       kFigureNouns, [&](const auto& entry) { return entry.first == parts.stem; });
   if (known != kFigureNouns.end()) {
     return std::string(known->second);

@@ -161,7 +161,9 @@ std::optional<Estimate> Sample::paired(const Sample& baseline, const Figure& fig
     }
     const std::optional<double> own = runs_[run]->value(figure);
     const std::optional<double> other = baseline.runs_[run]->value(figure);
-    if ((!own || !other) && figure.parts != nullptr) {
+    // A run that was asked and has no value had no job of the class.
+    if ((!own || !other) && runs_[run]->asked.contains(figure.name) &&
+        baseline.runs_[run]->asked.contains(figure.name)) {
       continue;
     }
     if (!own || !other || !std::isfinite(results.emplace_back(compare(*own, *other)))) {

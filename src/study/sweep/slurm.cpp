@@ -114,7 +114,7 @@ std::optional<Submission> submit_to_slurm(const Study& study, const SweepOptions
                          in_quotes(option)));
     }
   }
-  Backlog backlog = prepare_shards(study, options, slurm.most_shards);
+  ShardsToDo backlog = prepare_shards(study, options, slurm.most_shards);
   if (backlog.shards.empty()) {
     return std::nullopt;
   }

@@ -224,7 +224,8 @@ SweepResult merge(const std::vector<std::string>& folders, const std::string& in
   return conclude(folder, into, manifest, std::move(journals.records), {});
 }
 
-Backlog prepare_shards(const Study& study, const SweepOptions& options, std::size_t most_shards) {
+ShardsToDo prepare_shards(const Study& study, const SweepOptions& options,
+                          std::size_t most_shards) {
   const OpenSweep open(study, options);
   const std::size_t count = std::min(most_shards, open.design().divisions());
   return {shards_of(open.design(), open.design().missing(open.records), count), count,

@@ -34,7 +34,7 @@ SweepResult sweep(const Study& study, const SweepOptions& options);
 SweepResult merge(const std::vector<std::string>& folders, const std::string& into);
 
 /// The numbers of those among `count` shards that still have runs to do.
-struct Backlog {
+struct ShardsToDo {
   std::vector<std::size_t> shards;
   std::size_t count = 0;
   std::vector<std::string> warnings;
@@ -42,7 +42,7 @@ struct Backlog {
 
 /// Checks the grid and sets up the folder for shards that run elsewhere. There are no more than
 /// `most_shards`. Throws InputError.
-Backlog prepare_shards(const Study& study, const SweepOptions& options, std::size_t most_shards);
+ShardsToDo prepare_shards(const Study& study, const SweepOptions& options, std::size_t most_shards);
 
 /// "1-3,7", from rising numbers.
 std::string as_ranges(const std::vector<std::size_t>& numbers);
