@@ -42,6 +42,15 @@ std::string change_cell(const std::optional<Estimate>& percent) {
          (percent->ci95 ? fmt::format(" ± {:.1f}", *percent->ci95) : "");
 }
 
+/// There is no percentage of zero, so from such a baseline the difference itself stands in.
+std::string change_cell(const Sample& sample, const Sample& baseline, const Figure& figure) {
+  if (const std::optional<Estimate> percent = sample.percent_difference(baseline, figure)) {
+    return change_cell(percent);
+  }
+  const std::optional<Estimate> difference = sample.difference(baseline, figure);
+  return (difference && difference->mean >= 0 ? "+" : "") + estimate_cell(difference, figure);
+}
+
 Cells variable_names(const Grid& grid) {
   Cells names(grid.variables().size());
   std::ranges::transform(grid.variables(), names.begin(), &Variable::name);
@@ -106,7 +115,7 @@ std::string summary_table(const Summary& summary) {
         cells, [&](const Figure& figure) { return estimate_cell(sample.estimate(figure), figure); },
         design.baseline_of(point) == point
             ? "baseline"
-            : change_cell(sample.percent_difference(summary.baseline(point), *columns.front())),
+            : change_cell(sample, summary.baseline(point), *columns.front()),
         goals_cell(summary, point));
     cells.push_back(summary.flaw_text(point));
     table.add(cells);
