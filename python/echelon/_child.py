@@ -21,7 +21,7 @@ import threading
 import traceback
 import warnings
 from collections.abc import Callable, Iterator
-from typing import NoReturn, TypeVar, cast
+from typing import Any, NoReturn, TypeVar, cast
 
 from ._errors import SimulationError
 
@@ -31,6 +31,7 @@ _PR_SET_PDEATHSIG = 1
 _SECONDS_BETWEEN_LOOKS = 0.1
 _CHUNK = 1 << 20
 _prctl = ctypes.CDLL(None).prctl
+_inherited_streams: list[object] = []
 # While a pipe's writing end is open here, another thread's child must not inherit it.
 _forking = threading.Lock()
 
@@ -41,6 +42,8 @@ def _renew_lock() -> None:
 
 
 os.register_at_fork(after_in_child=_renew_lock)
+# From 3.12, Python warns of any fork beside threads, which Jupyter always has.
+warnings.filterwarnings("ignore", ".*multi-threaded", DeprecationWarning, __name__)
 
 
 def in_child(work: Callable[[], T]) -> T:
@@ -107,24 +110,20 @@ def _start(work: Callable[[], object], cleanup: contextlib.ExitStack) -> tuple[_
             childs_ends.callback(os.close, ends[1])
             reading.append(ends[0])
             writing.append(ends[1])
-        with warnings.catch_warnings():
-            # From 3.12, Python warns of any fork beside threads, which Jupyter always has.
-            warnings.simplefilter("ignore", DeprecationWarning)
-            pid = os.fork()
-        if pid == 0:
-            # A fork reseeds it, and would undo the caller's random.seed().
-            random.setstate(state)
-            _serve(work, parent, *writing)
+        if (pid := os.fork()) == 0:
+            _serve(work, parent, state, *writing)
         child = _Process(pid)
         cleanup.callback(child.end)
     return child, reading
 
 
-def _serve(work: Callable[[], object], parent: int, answer: int, output: int, errors: int) -> NoReturn:
+def _serve(work: Callable[[], object], parent: int, state: tuple[Any, ...], answer: int, output: int, errors: int) -> NoReturn:
     try:
         _prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
         if os.getppid() == parent:
             _leave_caller(output, errors)
+            # The fork has reseeded it, which would undo the caller's random.seed().
+            random.setstate(state)
             with open(answer, "wb") as pipe:
                 pipe.write(_outcome(work))
     finally:
@@ -149,9 +148,6 @@ def _leave_caller(output: int, errors: int) -> None:
     sys.stdout, sys.stderr = (
         io.TextIOWrapper(io.FileIO(descriptor, "w", closefd=False), "utf-8", "backslashreplace", write_through=True)
         for descriptor in (1, 2))
-
-
-_inherited_streams: list[object] = []
 
 
 def _outcome(work: Callable[[], object]) -> bytes:

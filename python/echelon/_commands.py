@@ -3,6 +3,7 @@
 import fcntl
 import functools
 import os
+import re
 import sys
 import tempfile
 import textwrap
@@ -67,6 +68,8 @@ def execute(name: str, arguments: Sequence[object], keywords: Mapping[str, objec
     if outcome.outputs["printed"]:
         # Without `out`, a merge writes to its first folder.
         _read_files(keywords, keywords.get("out", os.fsdecode(words[1])) if has_folder else None, outcome.outputs)
+    # The text names a sweep's files, which are about to go with the folder.
+    outcome.outputs["tables"] = re.sub(rf"{alias}{name}/(\w+)\.csv".encode(), rb'to_frame("\1")', outcome.outputs["tables"])
     outcome.outputs = {key: value.replace(alias.encode(), b"") for key, value in outcome.outputs.items()}
     outcome.warnings = [warning.replace(alias.encode(), b"") for warning in outcome.warnings]
     return outcome

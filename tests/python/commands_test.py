@@ -53,6 +53,7 @@ class SameFigures(TestCase):
         self.assertEqual(result.to_dict(), printed("sweep", *SIZES_FLAGS, "--vary=n=2,3", "--vary=mode=flat,hierarchical",
                                                    "--baseline=n=3", "--out", self.folder))
         for table in ("runs", "summary"):
+            self.assertIn(f'to_frame("{table}")', str(result))
             self.assertEqual(list(result.to_frame(table).makespan),
                              [float(row["makespan"]) for row in rows_of(self.folder / f"{table}.csv")])
 
