@@ -130,7 +130,8 @@ def anomaly(task: str, host: str, seconds: float) -> Parts:
     if is_quicker:
         costs[task][host] = seconds
         makespan = run(PAPER, costs=costs).makespan
-        yield makespan > run(PAPER).makespan, f"HEFT then ends at {makespan:g}. Try a change that makes a later task choose otherwise."
+        yield (makespan > run(PAPER).makespan,
+               f"HEFT then ends at {makespan:g}. Try a change that makes a later task choose otherwise.")
 
 
 @exercise("1.6")

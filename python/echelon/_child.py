@@ -117,7 +117,8 @@ def _start(work: Callable[[], object], cleanup: contextlib.ExitStack) -> tuple[_
     return child, reading
 
 
-def _serve(work: Callable[[], object], parent: int, state: tuple[Any, ...], answer: int, output: int, errors: int) -> NoReturn:
+def _serve(work: Callable[[], object], parent: int, state: tuple[Any, ...], answer: int, output: int,
+           errors: int) -> NoReturn:
     try:
         _prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
         if os.getppid() == parent:

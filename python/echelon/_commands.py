@@ -85,8 +85,9 @@ def _implied_flags(command: Command, arguments: Sequence[object], keywords: dict
     is_one = len(arguments) <= 1 and all(isinstance(argument, (str, os.PathLike)) for argument in arguments)
     is_usual = {"html": not keywords.get("slurm") and "shard" not in keywords, "trace": is_one}
     for key, file in _KEPT_FILES.items():
-        if key in command.parameters and isinstance(keywords.get(key, True), bool) and keywords.pop(key, is_usual[key]):
-            implied[command.parameters[key].flag] = _core.KEPT_OUTPUT + file
+        if key in command.parameters and not isinstance(keywords.get(key), (str, bytes, os.PathLike)):
+            if keywords.pop(key, is_usual[key]):
+                implied[command.parameters[key].flag] = _core.KEPT_OUTPUT + file
     return implied
 
 

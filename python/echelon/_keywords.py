@@ -94,7 +94,7 @@ def _flags(parameter: Parameter, value: object, folder: str) -> Iterator[str]:
         return
     if _tables.is_table(parameter.key, value):
         texts = [_text(parameter.key, value, folder)]
-    elif isinstance(value, Mapping):
+    elif isinstance(value, Mapping) and not parameter.placeholder.startswith("FILE"):
         texts = [f"{name}={_values(parameter, str(name), item, folder)}" for name, item in value.items()]
     else:
         texts = [_text(parameter.key, item, folder) for item in _items(value)]
@@ -139,6 +139,11 @@ def _text(key: str, value: object, folder: str) -> str:
         value = Platform.from_networkx(value) if key == "platform" else Workflow.from_networkx(value)
     if _tables.is_table(key, value):
         return _tables.saved(key, value, folder)
+    if key == "workflow" and isinstance(value, Mapping) and "workflow" in value:
+        options = [f"{name}={_text(name, item, folder)}" for name, item in value.items() if name != "workflow"]
+        if any(mark in option for option in options for mark in ",;"):
+            raise InputError("a workflow's name and weight may hold no comma or semicolon")
+        return ",".join([_text(key, value["workflow"], folder), *options])
     if isinstance(value, Setting):
         return value._as_setting(key, folder)
     if isinstance(value, (str, bytes, os.PathLike)):

@@ -85,7 +85,7 @@ class Result:
     def html(self) -> str:
         """The report, as one page that works offline."""
         if "report.html" not in self._files:
-            raise InputError("the result has no report: its command makes none, or html= was False")
+            raise InputError("the result has no report: its command makes none, or html= was False or a packed file")
         return self._files["report.html"].decode(errors="replace")
 
     def save_html(self, path: str | os.PathLike[str]) -> None:

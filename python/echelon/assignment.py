@@ -99,7 +99,7 @@ class Ranking:
             score = f"{standing.score:.4f}" if standing.ratios else "-"
             lines.append(f"{self.place(standing):<4}  {standing.student:{width}}  {score:>6}  {better:6}  "
                          f"{len(standing.ratios) - better - worse:5}  {worse:5}  {standing.failures:6}")
-        lines += ["", "The score is the geometric mean of makespan ÷ HEFT's. Fewest failures come first, then the lowest score."]
+        lines.append("\nThe score is the geometric mean of makespan ÷ HEFT's. Failures count first, and then the score.")
         for standing in self.standings:
             if failed := next((attempt for attempt in standing.attempts if attempt.fault), None):
                 lines.append(f"{standing.student} first fails on {failed.kind} with seed {failed.seed}: {failed.fault}")

@@ -99,6 +99,12 @@ class Keywords(TestCase):
             f"--seed={2**62 + 1}", "--heartbeat=60", "--recovery=notice=0.5,failures=3",
             "--dynamics=slow:share=0.5;estimates:error=2"))
 
+    def test_a_scenario_file_as_a_dictionary(self) -> None:
+        scenario = {"format_version": 1, "platform": "clusters:hosts=4", "arrivals": "poisson:jobs=9,rate=1/h",
+                    "workflow": [{"workflow": "montage:tasks=20", "weight": 3, "name": "sky"}, "sipht:tasks=40"]}
+        (self.folder / "s.json").write_text(json.dumps(scenario))
+        self.assertEqual(echelon.run(scenario, seed=2).to_dict(), printed("run", self.folder / "s.json", "--seed=2"))
+
     def test_a_varied_value_may_hold_commas(self) -> None:
         for platforms in (["clusters:count=2,hosts=1"], ["clusters:count=2,hosts=1", "clusters:hosts=3"]):
             result = echelon.sweep(workflow="fork-join:width=2", vary={"platform": platforms})
@@ -131,6 +137,7 @@ class Keywords(TestCase):
         for keywords, message in (({"shceduler": "heft"}, "did you mean 'scheduler'"),
                                   ({"vary": {"n": [1]}}, "it is for .*sweep"),
                                   ({"mode": ["flat", "delegated"]}, "one value, not 2"),
+                                  ({"platform": {"hosts": 4}}, "a text, a path or a number"),
                                   ({"seed": True}, "a text, a path or a number"),
                                   ({"seed": float("nan")}, "seed"),
                                   ({"seed": object()}, "a text, a path or a number"),
@@ -204,7 +211,7 @@ class Results(TestCase):
         result = echelon.run(PAPER, trace=self.folder / "t.csv", html=self.folder / "r.html")
         self.assertEqual(len(rows_of(self.folder / "t.csv")), 10)
         self.assertEqual(result.html, (self.folder / "r.html").read_text())
-        bare = echelon.run(PAPER, trace=False, html=False)
+        bare = echelon.run(PAPER, trace=False, html=numpy.False_)
         self.assertEqual(bare.to_dict(), result.to_dict())
         self.assertIsNone(bare._repr_html_())
         for name in ("trace", "html"):

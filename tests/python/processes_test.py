@@ -108,6 +108,15 @@ class Calls(TestCase):
         with self.assertRaisesRegex(echelon.InputError, "twice.xml"):
             echelon.run(platform=platform, workflow="fork-join:width=2")
 
+    def test_a_policy_that_crashes_or_exits(self) -> None:
+        for end, message in ((os.abort, "crashed"), (sys.exit, "SystemExit"), (lambda: os._exit(0), "exit")):
+            class Fatal(echelon.Scheduler):
+                def begin(self, level: echelon.Level) -> None:
+                    end()
+
+            with self.subTest(message), self.assertRaisesRegex(echelon.InputError, message):
+                echelon.run(PAPER, scheduler=Fatal)
+
     def test_the_log_goes_to_pythons_stream(self) -> None:
         with contextlib.redirect_stderr(io.StringIO()) as log:
             echelon.run(PAPER, log_level="debug")
