@@ -94,7 +94,11 @@ class State:
     ASSIGNED: ClassVar[State]
     RUNNING: ClassVar[State]
     DONE: ClassVar[State]
+    __members__: ClassVar[dict[str, State]]
     name: Final[str]
+    value: Final[int]
+    def __index__(self) -> int: ...
+    def __int__(self) -> int: ...
 
 class Cluster:
     cores: Final[int]
