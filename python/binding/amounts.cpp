@@ -12,7 +12,7 @@ std::optional<double> in_base_unit(std::string_view text) {
   return amount ? std::optional(amount->value()) : std::nullopt;
 }
 
-const Part kAmounts([](py::module_& module) {
+const Part amounts_part([](py::module_& module) {
   module.def("parse_time", in_base_unit<parse_time>);
   module.def("parse_size", in_base_unit<parse_size>);
   module.def("parse_speed", in_base_unit<parse_speed>);

@@ -67,7 +67,7 @@ void execute(const Words& words, const std::map<std::string, std::string>& impli
   hand_over();
 }
 
-const Part kCommands([](py::module_& module) {
+const Part commands_part([](py::module_& module) {
   module.attr("KEPT_OUTPUT") = kKeptOutput;
   module.def("describe_commands", describe_commands);
   module.def("execute", execute);

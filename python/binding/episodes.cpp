@@ -207,7 +207,7 @@ void explain_ending(IsolatedProcess& process) {
   throw std::runtime_error(ending.text);
 }
 
-const Part kEpisodes([](py::module_& module) {
+const Part episodes_part([](py::module_& module) {
   py::class_<Episodes>(module, "Episodes")
       .def(py::init<const std::vector<std::string>&, std::size_t>())
       .def("target_count", &Episodes::target_count)

@@ -253,7 +253,7 @@ std::vector<std::string_view> built_in_names() {
   return names;
 }
 
-const Part kPolicies([](py::module_& module) {
+const Part policies_part([](py::module_& module) {
   python_loader() = load_python_plugin;
   module.def("built_in_names", built_in_names);
 });

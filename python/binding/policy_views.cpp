@@ -379,7 +379,7 @@ void define_others(py::module_& module) {
       .def("avoid", [](const HeartbeatView& own, Number host) { own->avoid(target_number(host)); });
 }
 
-const Part kPolicyViews([](py::module_& module) {
+const Part policy_views_part([](py::module_& module) {
   define_jobs(module);
   define_level(module);
   define_agent(module);

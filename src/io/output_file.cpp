@@ -43,7 +43,12 @@ bool is_kept(std::string_view path) {
 
 /// False if it cannot be read.
 bool hand_to_keeper(std::string_view path, int descriptor) {
-  const auto size = static_cast<std::size_t>(lseek(descriptor, 0, SEEK_END));
+  const off_t end = lseek(descriptor, 0, SEEK_END);
+  if (end < 0) {
+    return false;
+  }
+  const auto size = static_cast<std::size_t>(end);
+  // One more byte, since a mapping cannot be empty.
   void* const start = mmap(nullptr, size + 1, PROT_READ, MAP_SHARED, descriptor, 0);
   if (start == MAP_FAILED) {
     return false;

@@ -26,10 +26,11 @@ void explain_run(const Arguments& arguments) {
       return (explanation.is_about_one_task ? task_story(explanation) : job_tables(explanation)) +
              agents_text(explanation.agents);
     };
+    if (!arguments.has(kJson.names)) {
+      return tables();
+    }
     // One text comes back from the run's process, and JSON holds no zero byte.
-    return !arguments.has(kJson.names) ? tables()
-           : audience() == nullptr     ? to_json(explanation)
-                                       : to_json(explanation) + '\0' + tables();
+    return to_json(explanation) + (audience() == nullptr ? "" : '\0' + tables());
   };
   const RenderedExplanation answer = [&] {
     const ProgressLine progress;
