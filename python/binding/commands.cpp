@@ -67,12 +67,14 @@ void execute(const Words& words, const std::map<std::string, std::string>& impli
   hand_over();
 }
 
-const Part commands_part([](py::module_& module) {
+void define_commands_part(py::module_& module) {
   module.attr("KEPT_OUTPUT") = kKeptOutput;
   module.def("describe_commands", describe_commands);
   module.def("execute", execute);
   module.def("run_program", cli::run_program);
-});
+}
+
+const Part commands_part(define_commands_part);
 
 }  // namespace
 

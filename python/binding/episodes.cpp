@@ -207,7 +207,7 @@ void explain_ending(IsolatedProcess& process) {
   throw std::runtime_error(ending.text);
 }
 
-const Part episodes_part([](py::module_& module) {
+void define_episodes_part(py::module_& module) {
   py::class_<Episodes>(module, "Episodes")
       .def(py::init<const std::vector<std::string>&, std::size_t>())
       .def("target_count", &Episodes::target_count)
@@ -218,7 +218,9 @@ const Part episodes_part([](py::module_& module) {
       .def(py::init(&start_process))
       .def("explain_ending", explain_ending);
   module.def("needs_process", needs_process);
-});
+}
+
+const Part episodes_part(define_episodes_part);
 
 }  // namespace
 }  // namespace echelon::python

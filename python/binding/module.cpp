@@ -7,6 +7,11 @@
 namespace echelon::python {
 namespace {
 
+const Part*& last_part() {
+  static const Part* last = nullptr;
+  return last;
+}
+
 void translate(std::exception_ptr thrown) {
   // A message may quote a file's name, which need not be UTF-8.
   const auto raise = [](const char* kind, std::string_view message) {
@@ -26,13 +31,10 @@ void translate(std::exception_ptr thrown) {
 
 }  // namespace
 
-const Part*& Part::last() noexcept {
-  static const Part* part = nullptr;
-  return part;
-}
+Part::Part(Define define) noexcept : define_(define), earlier_(std::exchange(last_part(), this)) {}
 
 void Part::define_all(py::module_& module) {
-  for (const Part* part = last(); part != nullptr; part = part->earlier_) {
+  for (const Part* part = last_part(); part != nullptr; part = part->earlier_) {
     part->define_(module);
   }
 }

@@ -1,7 +1,6 @@
 #pragma once
 
 #include <string>
-#include <utility>
 #include <vector>
 
 #include <pybind11/pybind11.h>
@@ -16,18 +15,16 @@ namespace py = pybind11;
 /// A constant of this type, in any file of this folder, adds to the module `echelon._core`.
 class Part {
  public:
-  /// `define` is a lambda without captures, which takes the module.
-  template <class Lambda>
-  explicit Part(Lambda define) noexcept : define_(define), earlier_(std::exchange(last(), this)) {}
+  using Define = void (*)(py::module_& module);
+
+  explicit Part(Define define) noexcept;
   Part(const Part&) = delete;
   Part& operator=(const Part&) = delete;
 
   static void define_all(py::module_& module);
 
  private:
-  static const Part*& last() noexcept;
-
-  void (*define_)(py::module_& module);
+  Define define_;
   const Part* earlier_;
 };
 

@@ -253,10 +253,12 @@ std::vector<std::string_view> built_in_names() {
   return names;
 }
 
-const Part policies_part([](py::module_& module) {
+void define_policies_part(py::module_& module) {
   python_loader() = load_python_plugin;
   module.def("built_in_names", built_in_names);
-});
+}
+
+const Part policies_part(define_policies_part);
 
 }  // namespace
 }  // namespace echelon::python

@@ -379,12 +379,14 @@ void define_others(py::module_& module) {
       .def("avoid", [](const HeartbeatView& own, Number host) { own->avoid(target_number(host)); });
 }
 
-const Part policy_views_part([](py::module_& module) {
+void define_policy_views_part(py::module_& module) {
   define_jobs(module);
   define_level(module);
   define_agent(module);
   define_others(module);
-});
+}
+
+const Part policy_views_part(define_policy_views_part);
 
 }  // namespace
 
