@@ -209,6 +209,20 @@ TEST_F(Advice, AnAnswerGivesItsCostAndOwnsUpToTheEndOfItsRange) {
             "With 3 hosts (n=3), the cost is 0.6.");
 }
 
+TEST(Galloping, PassesOverALuckyPlaceUnlessItIsTheOnlyOne) {
+  const auto answer = [](std::string places) {
+    return first_steady_place(places.size(), [&](std::size_t place) {
+      EXPECT_NE(places.at(place), '?') << "asked twice";
+      return std::exchange(places.at(place), '?') == '+';
+    });
+  };
+  EXPECT_EQ(answer("---++-++++"), 6U);
+  EXPECT_EQ(answer("+++-"), 0U);
+  EXPECT_EQ(answer("--+"), 2U);
+  EXPECT_EQ(answer("-+------"), 1U);
+  EXPECT_EQ(answer("----"), std::nullopt);
+}
+
 TEST(Galloping, FindsEveryThresholdInFewSteps) {
   for (std::size_t first = 0; first <= 100; ++first) {
     std::size_t asked = 0;

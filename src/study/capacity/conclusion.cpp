@@ -222,6 +222,18 @@ void add_month_remarks(const CapacityResult& result, Sentences& remarks) {
   if (months.answer && months.answer != result.answer) {
     remarks.push_back(standing_of(result, months.tried, *months.answer));
   }
+  const auto is_lucky = [&](const auto& entry) {
+    return entry.second.judgement.meets && months.answer && result.quest != Quest::kCheapest &&
+           (result.quest == Quest::kLargest ? entry.first > *months.answer
+                                            : entry.first < *months.answer);
+  };
+  if (const auto lucky = std::ranges::find_if(months.tried.curve, is_lucky);
+      lucky != months.tried.curve.end()) {
+    remarks.push_back(
+        fmt::format("The goals also hold in 9 of 10 with {}, but not with a more generous point, "
+                    "so that may be chance.",
+                    point_in_words(result, lucky->first)));
+  }
   if (std::optional<std::string> harshness = harshness_of_months(result)) {
     remarks.push_back(std::move(*harshness));
   }
@@ -318,7 +330,7 @@ std::vector<std::string> warnings_of_doubt(const CapacityResult& result) {
         "; see 'echelon backtest'");
   }
   if (const std::optional<LikeMonths>& months = result.like_months;
-      months && months->answer != result.answer) {
+      months && !months->tried.curve.at(result.answer.value()).judgement.meets) {
     const std::optional<MonthsMet>& tally =
         months->tried.curve.at(result.answer.value()).judgement.months;
     warnings.push_back(fmt::format(

@@ -107,7 +107,7 @@ void add_like_months(const Study& study, const RunnerOptions& options, CapacityR
     // A dearer mix need not be a larger one, so none may be skipped.
     const std::optional<std::size_t> place = result.quest == Quest::kCheapest
                                                  ? scan_from_start(points.size(), meets_at)
-                                                 : gallop_from_start(points.size(), meets_at);
+                                                 : first_steady_place(points.size(), meets_at);
     months.answer = place ? std::optional(points[*place]) : std::nullopt;
     result.like_months = std::move(months);
   } catch (const InputError& error) {

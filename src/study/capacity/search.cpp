@@ -106,6 +106,35 @@ std::optional<std::size_t> gallop_from_start(std::size_t count, const Probe& mee
   return met;
 }
 
+std::optional<std::size_t> first_steady_place(std::size_t count, const Probe& meets_at) {
+  constexpr std::size_t kConfirming = 2;
+  std::map<std::size_t, bool> known;
+  const auto meets = [&](std::size_t place) {
+    return known.contains(place) ? known[place]
+                                 : known.emplace(place, meets_at(place)).first->second;
+  };
+  std::optional<std::size_t> first_met;
+  for (std::size_t start = 0; start < count;) {
+    const std::optional<std::size_t> step =
+        gallop_from_start(count - start, [&](std::size_t later) { return meets(start + later); });
+    if (!step) {
+      break;
+    }
+    const std::size_t met = start + *step;
+    first_met = first_met.value_or(met);
+    const std::size_t end = std::min(count, met + 1 + kConfirming);
+    std::size_t next = met + 1;
+    while (next < end && meets(next)) {
+      ++next;
+    }
+    if (next == end) {
+      return met;
+    }
+    start = next + 1;
+  }
+  return first_met;
+}
+
 std::optional<std::size_t> scan_from_start(std::size_t count, const Probe& meets_at) {
   for (std::size_t place = 0; place < count; ++place) {
     if (meets_at(place)) {

@@ -30,7 +30,10 @@ using Probe = std::function<bool(std::size_t place)>;
 /// The first place that meets the goals, where that is likely to be near the start and all later
 /// ones meet them too. It doubles its step, and then bisects.
 std::optional<std::size_t> gallop_from_start(std::size_t count, const Probe& meets_at);
-/// The same for places in any order: it tries one after another.
+/// The same where chance blurs the edge: the two places after the answer must meet the goals too.
+/// If none is like that, it is the first that was seen to meet them.
+std::optional<std::size_t> first_steady_place(std::size_t count, const Probe& meets_at);
+/// For places in any order: it tries one after another.
 std::optional<std::size_t> scan_from_start(std::size_t count, const Probe& meets_at);
 
 }  // namespace echelon
