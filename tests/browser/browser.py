@@ -7,6 +7,7 @@ from selenium import webdriver
 from selenium.webdriver import ActionChains
 from selenium.webdriver.chrome.service import Service
 from selenium.webdriver.common.by import By
+from selenium.webdriver.remote.webelement import WebElement
 from selenium.webdriver.support.wait import WebDriverWait
 
 from program import ProgramTest
@@ -35,11 +36,18 @@ class PageTest(ProgramTest):
     @classmethod
     def setUpClass(cls):
         super().setUpClass()
-        cls.driver = start_chromium(cls.folder)
+        cls.driver = cls.start_browser()
         cls.addClassCleanup(cls.driver.quit)
 
+    @classmethod
+    def start_browser(cls) -> webdriver.Remote:
+        return start_chromium(cls.folder)
+
+    def console(self) -> list:
+        return self.driver.get_log("browser")
+
     def tearDown(self):
-        self.assertEqual(self.driver.get_log("browser"), [])
+        self.assertEqual(self.console(), [])
 
     def open(self, *words, status=0):
         """Shows the report of a command, and returns what the command printed."""
@@ -49,8 +57,8 @@ class PageTest(ProgramTest):
         return printed
 
     def wait(self, condition):
-        def is_over(driver):
-            self.assertEqual(driver.get_log("browser"), [])
+        def is_over(_):
+            self.assertEqual(self.console(), [])
             return condition()
         WebDriverWait(self.driver, PATIENCE, 0.02).until(is_over)
 
@@ -70,7 +78,32 @@ class PageTest(ProgramTest):
         self.assertTrue(self.one("#tooltip").is_displayed())
         return dict(zip(["", *self.texts("#tooltip dt")], self.texts("#tooltip :is(strong, dd)")))
 
-    def use_phone(self):
+    def ticks(self, chart=".gantt"):
+        texts = self.texts(f"{chart} .x-axis text")
+        return [float(text.replace(",", "")) for text in texts if text[:1].isdigit()]
+
+    def bar_name(self, name):
+        return self.all(".panel text")[self.texts(".panel text").index(name)]
+
+    def save(self, title: str) -> bytes:
+        """A chart's SVG file."""
+        file = self.folder / f"{title.lower().replace(' ', '-')}.svg"
+        self.one(f"button[title='Save SVG: {title}']").click()
+        self.wait(lambda: file.exists() and file.read_bytes().endswith(b"</svg>"))
+        picture = file.read_bytes()
+        file.unlink()
+        return picture
+
+    def tap(self, element: WebElement) -> None:
+        """With a finger that trembles by a pixel."""
+        x, y = self.driver.execute_script(
+            "arguments[0].scrollIntoView({block: 'center'}); const box = arguments[0].getBoundingClientRect();"
+            "return [box.x + box.width / 2, box.y + box.height / 2]", element)
+        for kind, points in (("touchStart", [{"x": x, "y": y}]), ("touchMove", [{"x": x + 1, "y": y}]), ("touchEnd", [])):
+            self.driver.execute_cdp_cmd("Input.dispatchTouchEvent", {"type": kind, "touchPoints": points})
+        self.driver.execute_async_script("requestAnimationFrame(() => requestAnimationFrame(arguments[0]))")
+
+    def use_phone(self) -> None:
         """Until the test ends. Chromium's window itself is never narrower than 500 pixels."""
         self.addCleanup(self.driver.execute_cdp_cmd, "Emulation.clearDeviceMetricsOverride", {})
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",

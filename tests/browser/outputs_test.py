@@ -48,7 +48,11 @@ class PageData(ProgramTest):
                          [("a", "arrival"), ("d", "input"), ("b", "core"), ("e", "input")])
         self.assertEqual(schedule["path"]["running"], 60)
         # d waits 1 s for its input, and b 26 s for its core.
-        self.assertAlmostEqual(sum(schedule["waiting"]) * schedule["step"], 27, delta=0.01)
+        self.assertAlmostEqual(sum(schedule["queues"][0]["means"]) * schedule["step"], 27, delta=0.01)
+        # Both wait from 10 to 11 s.
+        self.assertEqual(max(schedule["queues"][0]["peaks"]), 2)
+        # The results of a, b and e are needed, d only holds b's core, and one transfer is on the path.
+        self.assertEqual(schedule["path"]["parts"], [0, 10 + 20 + 5, 25, 1, 0, 0])
 
     def test_critical_path_takes_the_input_that_arrives_last(self):
         # The short task ends first, but on the other host: 8 + 5 is later than 10.
@@ -62,6 +66,8 @@ class PageData(ProgramTest):
                                  "clusters:hosts=2", "--dynamics", "incident:on=c0-0,at=40")
         self.assertEqual(path_of(schedule), [("only", "arrival"), ("only", "retry")])
         self.assertEqual(schedule["slowdowns"], [[0, 1, 40, 170, 0]])
+        # 40 s are lost, and it takes 30 s to notice.
+        self.assertEqual(schedule["path"]["parts"], [0, 100, 0, 0, 0, 70])
 
     def test_a_retry_awaits_its_failure_though_its_input_is_sent_again(self):
         # b fails at 40, is missed at 70, and has its input on the other host at 71.
@@ -152,6 +158,13 @@ class PageData(ProgramTest):
                 area = sum(map(sum, band["busy"])) * schedule["step"]
                 self.assertAlmostEqual(area / busy.pop(band["name"]), 1, delta=0.001)
             self.assertFalse(busy)
+            self.assertAlmostEqual(sum(schedule["path"]["parts"]), schedule["end"] - schedule["start"], delta=0.01)
+
+    def test_the_peaks_of_a_queue_are_those_of_the_jobs(self):
+        schedule = self.schedule(*BATCH)
+        waits = [(float(row["ready"]), float(row["start"])) for row in self.rows("trace.csv")]
+        self.assertEqual(max(schedule["queues"][0]["peaks"]),
+                         max(sum(ready <= time < start for ready, start in waits) for time, _ in waits))
 
     def test_like_tasks_fold(self):
         graph = self.schedule(*SMALL[:2], "--workflow", "epigenomics:tasks=40,lane=2")["graph"]

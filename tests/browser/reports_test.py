@@ -15,14 +15,13 @@ from program import FAULTS, ROOT, SAMPLE_LOG
 LARGE = ("--platform", "clusters:count=4,hosts=64", "--workflow")
 
 
+def cores_of(row: dict[str, str]) -> list[int]:
+    """Of a row of the trace."""
+    ranges = [[int(end) for end in each.split("-")] for each in row["core_ids"].split()]
+    return [core for ends in ranges for core in range(ends[0], ends[-1] + 1)]
+
+
 class Reports(PageTest):
-    def ticks(self, chart=".gantt"):
-        texts = self.texts(f"{chart} .x-axis text")
-        return [float(text.replace(",", "")) for text in texts if text[:1].isdigit()]
-
-    def bar_name(self, name):
-        return self.all(".panel text")[self.texts(".panel text").index(name)]
-
     def type_in_chart(self, keys, chart=".gantt"):
         self.driver.execute_script("arguments[0].focus()", self.one(f"{chart} svg"))
         self.actions().send_keys(keys).perform()
@@ -32,11 +31,7 @@ class Reports(PageTest):
 
     def saved(self, title):
         """The texts of a chart's SVG file."""
-        file = self.folder / f"{title.lower().replace(' ', '-')}.svg"
-        self.one(f"button[title='Save SVG: {title}']").click()
-        self.wait(lambda: file.exists() and file.read_bytes().endswith(b"</svg>"))
-        picture = ElementTree.parse(file).getroot()
-        file.unlink()
+        picture = ElementTree.fromstring(self.save(title))
         self.assertEqual(picture.tag, "{http://www.w3.org/2000/svg}svg")
         return [element.text for element in picture.iter() if element.text]
 
@@ -62,7 +57,7 @@ class Reports(PageTest):
                          ("b", "36 s to 56 s", "26 s", "a core, held by d"))
 
         origin = ScrollOrigin.from_element(self.bar_name("b"))
-        self.actions().scroll_from_origin(origin, 0, -500).perform()
+        self.actions().key_down(Keys.CONTROL).scroll_from_origin(origin, 0, -500).key_up(Keys.CONTROL).perform()
         self.wait(lambda: self.ticks()[0] > 0)
         # Fourfold, about the middle of b at 46 s.
         self.assertAlmostEqual(self.ticks()[0], 34.5, delta=2)
@@ -72,6 +67,85 @@ class Reports(PageTest):
         drag = self.actions().click_and_hold(self.bar_name("b"))
         drag.move_by_offset(400, 0).release().perform()
         self.wait(lambda: self.ticks()[0] < 32)
+
+        # The wheel alone scrolls the page, though the chart could zoom out.
+        zoomed = self.ticks()
+        self.driver.execute_script("document.body.style.minHeight = '300vh'")
+        self.actions().scroll_from_origin(ScrollOrigin.from_element(self.one(".panel")), 0, 100).perform()
+        self.wait(lambda: self.driver.execute_script("return scrollY") > 0)
+        self.assertEqual(self.ticks(), zoomed)
+
+    def test_details_stay_when_a_finger_lifts(self):
+        self.use_phone()
+        self.open_worked()
+        for target, row in ((self.bar_name("b"), "Runs"), (self.one(".series"), "Busy cores (%)")):
+            self.tap(target)
+            self.assertIn(row, self.tooltip())
+        self.tap(self.one("h1"))
+        self.assertFalse(self.one("#tooltip").is_displayed())
+
+    def test_a_host_finds_every_job_with_a_core_there_and_no_longer_name(self):
+        self.open("run", "--platform", "clusters:hosts=12,cores=8", "--workload", SAMPLE_LOG, "--window", "0..3d",
+                  "--trace", "trace.csv")
+        hosts = [{core // 8 for core in cores_of(row)} for row in self.rows("trace.csv")]
+        self.assertTrue(any(1 in own and min(own) < 1 for own in hosts))
+        search = self.one("[name=search]")
+        for keys, wanted in (("c0-1", {1}), ("*", {1, 10, 11})):
+            search.send_keys(keys)
+            self.assertEqual(self.texts("#matches"), [f"{sum(bool(own & wanted) for own in hosts)} found"])
+
+    def test_a_large_platform_names_the_hosts_of_wide_jobs_and_finds_none_for_an_idle_one(self):
+        # One job takes 70 of 3,000 hosts, so the page has no need to name the others.
+        (self.folder / "wide.swf").write_text("1 0 0 10 70\n")
+        self.open("run", "--workload", "wide.swf", "--platform", "clusters:hosts=3000")
+        search = self.one("[name=search]")
+        for keys, found in (("c0-69", "1 found"), ("9", "0 found")):
+            search.send_keys(keys)
+            self.assertEqual(self.texts("#matches"), [found])
+
+    def test_a_queue_keeps_a_brief_peak_at_any_width(self):
+        # 600 jobs come a day apart to two clusters of a core. Then 42 of a second come at once, and 40 wait.
+        times = [*range(0, 600 * 86400, 86400), *[600 * 86400] * 42]
+        (self.folder / "peak.swf").write_text("".join(f"{job} {time} 0 1 1\n" for job, time in enumerate(times, 1)))
+        self.open("run", "--workload", "peak.swf", "--platform", "clusters:count=2,hosts=1", "--transfer", "fixed:0")
+        self.assertRegex(self.texts("#queue-note")[0], r"at one time is 40 jobs. The longest single queue has 2[01] jobs")
+        picture = ElementTree.fromstring(self.save("Queue length"))
+        top = next(float(text.get("y")) for text in picture.iter() if text.text == "40")
+        line = picture.find(".//*[@class='series']")[-1].get("d")
+        self.assertAlmostEqual(min(map(float, re.findall(r",([\d.]+)", line))), top, delta=5)
+
+    def test_tasks_and_rigid_jobs_wait_in_charts_of_their_own(self):
+        (self.folder / "two.swf").write_text("1 0 0 10 2\n2 0 0 10 2\n")
+        self.open("run", *self.fork_and_join(), "--workload", "two.swf")
+        self.assertEqual(self.texts(".y-label")[2:], ["Tasks waiting", "Jobs waiting"])
+
+    def test_the_advice_names_the_axis_to_zoom_and_tooltips_have_its_unit(self):
+        self.open("run", "--platform", "clusters:hosts=9000", "--mode", "flat",
+                  "--workflow", "random:tasks=9000,width=9000,min_cost=36000,max_cost=36000")
+        self.assertIn("Zoom in on the cores", self.texts("#gantt-status")[0])
+        self.one("[title='Zoom in on the cores']").click()
+        self.assertEqual(len(self.all(".panel.tasks")), 1)
+        for keys, label, runs in (("]]]]", "Time (h)", "0 h to 10 h"), ("++++++", "Time (s)", "0 s to 36,000 s")):
+            self.type_in_chart(keys)
+            self.actions().move_to_element_with_offset(self.one(".panel"), len(keys), 0).perform()
+            self.assertEqual((self.texts(".gantt .x-axis text")[-1], self.tooltip()["Runs"]), (label, runs))
+
+    def test_a_comparison_says_what_its_modes_mean_and_why_one_won(self):
+        # By summed speed, four hosts of 1 Gflop/s look better than one of 2. The task takes 100 s there, not 50.
+        self.open("compare", *self.write_dax({"only": 100}, {}), "--transfer", "fixed:0",
+                  "--platform", "clusters:count=2,hosts=4/1,speed=1Gf/2Gf",
+                  "--modes", "flat,hierarchical,hierarchical-eft,sum-only,no-slave-info,delegated")
+        self.assertEqual(len([text for text in self.texts(".meanings dd") if "master" in text]), 6)
+        self.assertIn("sum-only ends 50 s later than flat. It loses the most, 50 s, in running the tasks whose results it "
+                      "needed. They ran on slower hosts: 1 Gflop/s on average, against 2 Gflop/s.",
+                      self.texts(".reasons li"))
+        self.assertLessEqual({"c0 (100%)", "c1 (100%)"}, set(self.texts("td")))
+        self.type_in_chart("++" + Keys.ARROW_RIGHT)
+        zoomed = self.ticks()
+        for mode in ("sum-only", "no-slave-info"):
+            self.one(f"[name={mode}]").click()
+            # A tall chart repeats its axis.
+            self.assertEqual(set(self.ticks()), set(zoomed))
 
     def test_the_keyboard_alone(self):
         self.open_worked()
@@ -97,6 +171,17 @@ class Reports(PageTest):
                               ("#5e3c99", sum(row["backup"] == "1" for row in rows))):
             shapes = self.one(f".panel path[fill='{colour}']").get_attribute("d")
             self.assertEqual(shapes.count("M"), count)
+
+        listed = list(zip(*(self.texts(f"#backups td:nth-child({column})") for column in (1, 2, 4, 6))))
+        attempts = {(row["task"], int(row["attempt"])): row for row in rows}
+        races = [(attempts[task, number - 1], row) for (task, number), row in attempts.items() if row["backup"] == "1"]
+        self.assertCountEqual([(task, first.split()[0], second.split()[0], end == "won")
+                               for task, first, second, end in listed],
+                              [(second["task"], first["host"], second["host"], second["outcome"] == "done")
+                               for first, second in races])
+        self.driver.execute_script("document.querySelector('#backups td button').click()")
+        self.assertEqual(self.texts("#matches"), ["2 found"])
+        self.assertEqual(self.tooltip()["Raced"].split(" on ")[1], f"{listed[0][1]}, and {listed[0][3]}")
 
     def test_a_new_plan_names_the_failure_behind_it(self):
         # The fast host has b and then c. It fails under b at 40, and at 70 each goes to a slow one.
@@ -158,6 +243,18 @@ class Reports(PageTest):
         self.type_in_chart("p")
         self.assertEqual(self.tooltip()[""], "pileup")
 
+    def test_a_comparison_of_many_jobs_splits_the_gap_and_tells_of_lost_jobs(self):
+        # Under fcfs the third job waits 110 s behind the second, which waits 100 s in any case.
+        (self.folder / "three.swf").write_text("".join(
+            f"{job} 0 0 {time} {cores} -1 -1 {cores} {time}\n"
+            for job, time, cores in ((1, 100, 2), (2, 10, 3), (3, 50, 1))))
+        self.open("compare", "--workload", "three.swf", "--platform", "clusters:hosts=3", "--schedulers", "fcfs,easy")
+        self.assertEqual(self.texts(".reasons li"), ["The mean job takes 36.7 s more under fcfs than under easy: "
+                                                     "36.7 s more before it starts, and the same time from then on."])
+        self.assertEqual(self.driver.execute_script(
+            "return lossCaveat([{name: 'a', figures: {failed: [3]}}, {name: 'b', figures: {rejected: [1]}}])"),
+            " But a loses 2 more jobs than b, so that is no fair win.")
+
     def test_modes_share_one_axis(self):
         printed = self.open("compare", "--platform", "clusters:count=2,hosts=4,speed=1Gf/4Gf",
                             "--workflow", "epigenomics:tasks=60", "--modes", "no-slave-info,flat",
@@ -177,7 +274,7 @@ class Reports(PageTest):
 
     def test_a_ranking_has_the_ratios_of_the_console(self):
         printed = self.open("compare", ROOT / "examples" / "heft-paper.json", "--schedulers", "all,optimal")
-        table = ".scrolls:not(details *)"
+        table = "section:first-of-type .scrolls:not(details *)"
         self.assertEqual(self.texts(f"{table} th")[3:5], ["Speed-up", "Over the bound"])
         page = list(zip(*(self.texts(f"{table} td:nth-child({column})") for column in (1, 4, 5))))
         self.assertEqual(page, re.findall(r"^\d+ +(\S+) +\S+ +\S+ +(\S+) +(\S+) +\S+%$", printed, re.M))

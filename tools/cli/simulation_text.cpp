@@ -229,7 +229,7 @@ std::string groups_table(const std::string& title, const std::vector<GroupMetric
         return group.jobs.measured > 0 && !group.jobs.mean_slowdown;
       });
   table.add({title, "jobs", "mean wait (s)", "95% wait (s)",
-             is_bounded ? "bounded slowdown" : "slowdown", "queue", "utilization"});
+             is_bounded ? "bounded slowdown" : "slowdown", "jobs queued", "utilization"});
   for (const GroupMetrics& group : std::span(groups).first(std::min(groups.size(), kMostGroups))) {
     table.add({printable(group.name), count(group.jobs.measured), seconds(group.jobs.mean_wait),
                seconds(group.jobs.p95_wait),
@@ -250,7 +250,7 @@ std::string queue_sparkline(const Breakdown& breakdown) {
   if (peak == 0) {
     return "";
   }
-  std::string text = fmt::format("\nqueue length in steps of {} s, up to {}\n",
+  std::string text = fmt::format("\nmean queue length in steps of {} s, up to {} jobs\n",
                                  count(breakdown.step), hundredths(peak));
   for (const double length : lengths) {
     text += kBars.at(static_cast<std::size_t>(std::lround(length / peak * (kBars.size() - 1))));
@@ -294,7 +294,7 @@ std::string run_text(const RunResult& result) {
       table.add({"workflows' mean slowdown", hundredths(*slowdown)});
     }
     table.add({"mean bounded slowdown", hundredths(metrics.jobs.mean_bounded_slowdown)});
-    table.add({"mean queue length", hundredths(metrics.jobs.mean_queue_length)});
+    table.add({"mean queue length", hundredths(metrics.jobs.mean_queue_length) + " jobs"});
   }
   add_extras(table, {{result.scenario.mode, {metrics}, {}, {}}});
   table.add(

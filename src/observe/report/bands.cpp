@@ -70,4 +70,37 @@ std::vector<double> StepMeans::means() const {
   return values;
 }
 
+void StepPeaks::add(Seconds from, Seconds until) {
+  if (from < until) {
+    froms_.push_back(from);
+    untils_.push_back(until);
+  }
+}
+
+std::vector<std::size_t> StepPeaks::peaks() && {
+  std::ranges::sort(froms_);
+  std::ranges::sort(untils_);
+  std::vector<std::size_t> most(steps_);
+  std::size_t begun = 0;
+  std::size_t ended = 0;
+  const auto count_at = [&](Seconds time) {
+    while (ended < untils_.size() && untils_[ended] <= time) {
+      ++ended;
+    }
+    while (begun < froms_.size() && froms_[begun] <= time) {
+      ++begun;
+    }
+    return begun - ended;
+  };
+  // A peak lies at the start of its step, or where an interval begins.
+  for (std::size_t step = 0; step < steps_; ++step) {
+    most[step] = count_at(start_ + (step_ * static_cast<double>(step)));
+    const Seconds end = start_ + (step_ * static_cast<double>(step + 1));
+    while (begun < froms_.size() && froms_[begun] < end) {
+      most[step] = std::max(most[step], count_at(froms_[begun]));
+    }
+  }
+  return most;
+}
+
 }  // namespace echelon

@@ -35,4 +35,23 @@ class StepMeans {
   std::vector<double> changes_;  ///< In what lasts throughout, from the step before.
 };
 
+/// The most intervals that overlap at any time within each of some equal steps.
+class StepPeaks {
+ public:
+  StepPeaks(Seconds start, Seconds length, std::size_t steps)
+      : start_(start), step_(length / static_cast<double>(steps)), steps_(steps) {}
+
+  /// The interval [from, until).
+  void add(Seconds from, Seconds until);
+
+  std::vector<std::size_t> peaks() &&;
+
+ private:
+  Seconds start_;
+  Seconds step_;
+  std::size_t steps_;
+  std::vector<Seconds> froms_;
+  std::vector<Seconds> untils_;
+};
+
 }  // namespace echelon

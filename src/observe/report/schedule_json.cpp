@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -12,6 +13,8 @@
 #include "observe/report/bands.hpp"
 #include "observe/report/folded_graph.hpp"
 #include "observe/report/page.hpp"
+#include "observe/report/path_account.hpp"
+#include "observe/report/races.hpp"
 
 namespace echelon {
 namespace {
@@ -25,6 +28,8 @@ constexpr std::size_t kMostSteps = 8192;
 
 constexpr std::size_t kMostBarsWithExactWaits = 500;
 constexpr std::size_t kMostIdleHostsNamed = 2048;
+constexpr std::size_t kMostBusyHostsNamed = 100'000;
+constexpr std::size_t kMostClustersOfPath = 3;
 constexpr std::size_t kHoldups = index(Holdup::kLostFiles) + 1;
 
 template <class Range, class ToText>
@@ -47,6 +52,7 @@ class ScheduleWriter {
         platform_(platform),
         schedules_(schedules),
         path_(schedule.critical_path()),
+        raced_(raced_attempts(schedule)),
         start_(schedule.first_arrival.value_or(Seconds())),
         end_(schedule.bars.size() == 0 ? start_ : std::prev(schedule.bars.end())->end),
         length_(end_ > start_ ? end_ - start_ : Seconds(1)) {
@@ -67,10 +73,10 @@ class ScheduleWriter {
   std::string packed() const {
     const std::string common =
         fmt::format(R"("start":{},"end":{},"cores":{},"kinds":{},"workflowKinds":{},{},)"
-                    R"("graph":{},"path":{},"attempts":{},"ticksPerSecond":{})",
+                    R"("graph":{},"path":{},"attempts":{},{},"ticksPerSecond":{})",
                     start_.value(), end_.value(), platform_.slot_count(),
                     json_list(kinds_, json_quoted), first_rigid_kind_, load_members(), graph_json(),
-                    path_json(), schedule_.bars.size(), ticks_per_second_);
+                    path_json(), schedule_.bars.size(), backup_members(), ticks_per_second_);
     const auto with = [&](const std::vector<BarId>& kept) {
       return packed_for_page(
           fmt::format(R"({{{},"bars":{},{}}})", common, bars_json(kept), host_members(kept)));
@@ -119,19 +125,52 @@ class ScheduleWriter {
     std::set<BarId> kept(tail.begin(), tail.end());
     for (std::size_t i = 0; i < troubled.size(); i += (troubled.size() + most - 1) / most) {
       kept.insert(troubled[i]);
+      if (const auto race = raced_.find(troubled[i]); race != raced_.end()) {
+        kept.insert(race->second);
+      }
     }
     return {kept.begin(), kept.end()};
+  }
+
+  std::string backup_members() const {
+    const auto has_won = [](const Bar& bar) {
+      return bar.is_backup && bar.outcome == Outcome::kDone;
+    };
+    return fmt::format(R"("backups":{},"backupsWon":{})",
+                       std::ranges::count_if(schedule_.bars, &Bar::is_backup),
+                       std::ranges::count_if(schedule_.bars, has_won));
+  }
+
+  /// The tasks of workflows and rigid jobs are counted apart.
+  std::string queues_json(std::size_t steps) const {
+    std::vector<std::string> queues;
+    for (const bool is_rigid : {false, true}) {
+      if (std::ranges::find(schedule_.bars, is_rigid, &Bar::is_rigid) == schedule_.bars.end()) {
+        continue;
+      }
+      StepMeans means(start_, length_, steps);
+      StepPeaks peaks(start_, length_, steps);
+      for (const Bar& bar : schedule_.bars) {
+        if (bar.is_rigid == is_rigid) {
+          means.add(bar.eligible, bar.start, 1);
+          peaks.add(bar.eligible, bar.start);
+        }
+      }
+      queues.push_back(fmt::format(R"({{"noun":"{}","means":{},"peaks":[{}]}})",
+                                   is_rigid ? "job" : "task", means_json(means),
+                                   fmt::join(std::move(peaks).peaks(), ",")));
+    }
+    return fmt::format("[{}]", fmt::join(queues, ","));
   }
 
   std::string load_members() const {
     const std::size_t steps = kMostSteps / std::max<std::size_t>(schedules_, 4);
     const std::vector<Band> bands = bands_of(platform_);
-    StepMeans waiting(start_, length_, steps);
-    std::vector<std::vector<StepMeans>> busy(bands.size(), {kinds_.size(), waiting});
+    const StepMeans idle(start_, length_, steps);
+    std::vector<std::vector<StepMeans>> busy(bands.size(), {kinds_.size(), idle});
     const auto end_of = [](IdRange<SlotId> slots) { return index(slots.front()) + slots.size(); };
     for (const BarId id : schedule_.bars.ids()) {
       const Bar& bar = schedule_.bars[id];
-      waiting.add(bar.eligible, bar.start, 1);
       for (const IdRange<SlotId> slots : schedule_.slots(id)) {
         for (std::size_t band = 0; band < bands.size(); ++band) {
           const std::size_t first = index(std::max(slots.front(), bands[band].slots.front()));
@@ -148,8 +187,8 @@ class ScheduleWriter {
                          index(band.slots.front()), band.slots.size(),
                          json_list(busy[number++], means_json));
     };
-    return fmt::format(R"("steps":{},"step":{},"waiting":{},"bands":{})", steps,
-                       length_.value() / static_cast<double>(steps), means_json(waiting),
+    return fmt::format(R"("steps":{},"step":{},"queues":{},"bands":{})", steps,
+                       length_.value() / static_cast<double>(steps), queues_json(steps),
                        json_list(bands, band_json));
   }
 
@@ -180,20 +219,25 @@ class ScheduleWriter {
 
   std::string path_json() const {
     std::array<std::size_t, kHoldups> holdups{};
-    Seconds running;
     double io = 0;
-    Seconds covered = start_;
     for (const BarId id : path_) {
       const Bar& bar = schedule_.bars[id];
       ++holdups.at(index(bar.holdup));
-      running += bar.end - std::max(bar.start, covered);
-      covered = bar.end;
       io += static_cast<double>(bar.io);
     }
-    return fmt::format(R"({{"attempts":{},"start":{},"running":{},"io":{},"holdups":[{}]}})",
-                       path_.size(),
-                       (path_.empty() ? start_ : schedule_.bars[path_.front()].eligible).value(),
-                       running.value(), io, fmt::join(holdups, ","));
+    const PathAccount account(schedule_, path_, platform_);
+    const auto cluster_json = [&](const auto& entry) {
+      return fmt::format("[{},{}]", json_quoted(platform_.nodes[entry.first].name),
+                         entry.second.value());
+    };
+    return fmt::format(
+        R"({{"attempts":{},"start":{},"running":{},"io":{},"holdups":[{}],"parts":{},)"
+        R"("clusters":{},"speed":{:.6g}}})",
+        path_.size(), (path_.empty() ? start_ : schedule_.bars[path_.front()].eligible).value(),
+        account.running.value(), io, fmt::join(holdups, ","),
+        json_list(account.parts, [](Seconds time) { return time.value(); }),
+        json_list(account.clusters | std::views::take(kMostClustersOfPath), cluster_json),
+        account.speed_of_work.value());
   }
 
   // In columns and as differences, which deflate well.
@@ -216,6 +260,12 @@ class ScheduleWriter {
     column("holdup", [](BarId, const Bar& bar) { return index(bar.holdup); });
     column("causeBack", [&](BarId id, const Bar& bar) {
       return std::ranges::binary_search(kept, bar.cause) ? position(id) - position(bar.cause) : 0;
+    });
+    column("racedAt", [&](BarId id, const Bar&) {
+      const auto race = raced_.find(id);
+      return race != raced_.end() && std::ranges::binary_search(kept, race->second)
+                 ? position(race->second) - position(id)
+                 : 0;
     });
     column("endGap", [&](BarId, const Bar& bar) {
       const std::int64_t end = ticks(bar.end);
@@ -240,14 +290,38 @@ class ScheduleWriter {
     return text + '}';
   }
 
+  /// Those that the bars have a core of; nothing if they are too many to name.
+  std::optional<std::vector<bool>> hosts_under(const std::vector<BarId>& kept) const {
+    // Hosts and their cores are in the same order, so a range of cores is a range of hosts.
+    std::vector<std::int32_t> changes(platform_.hosts.size() + 1);
+    for (const BarId id : kept) {
+      for (const IdRange<SlotId> slots : schedule_.slots(id)) {
+        const auto last = to_id<SlotId>(index(slots.front()) + slots.size() - 1);
+        ++changes[index(platform_.host_of_slot[slots.front()])];
+        --changes[index(platform_.host_of_slot[last]) + 1];
+      }
+    }
+    std::vector<bool> is_used(platform_.hosts.size());
+    std::int32_t bars = 0;
+    std::size_t used = 0;
+    for (std::size_t host = 0; host < is_used.size(); ++host) {
+      bars += changes[host];
+      is_used[host] = bars > 0;
+      used += bars > 0 ? 1 : 0;
+    }
+    return used <= std::max(kept.size(), kMostBusyHostsNamed / schedules_)
+               ? std::optional(std::move(is_used))
+               : std::nullopt;
+  }
+
   std::string host_members(const std::vector<BarId>& kept) const {
     std::vector<Slowdown> slowdowns = schedule_.slowdowns;
     std::erase_if(slowdowns, [&](const Slowdown& slowdown) { return slowdown.start >= end_; });
     const std::size_t all_slowdowns = slowdowns.size();
     slowdowns.resize(std::min(all_slowdowns, kMostSlowdowns / schedules_));
 
-    std::vector<bool> is_named(platform_.hosts.size(),
-                               platform_.hosts.size() <= kMostIdleHostsNamed);
+    const std::optional<std::vector<bool>> used = hosts_under(kept);
+    std::vector<bool> is_named = used.value_or(std::vector<bool>(platform_.hosts.size()));
     for (const BarId id : kept) {
       is_named[index(platform_.host_of_slot[schedule_.slots(id).front().front()])] = true;
     }
@@ -256,7 +330,7 @@ class ScheduleWriter {
     }
     std::vector<HostId> named;
     for (const HostId host : platform_.hosts.ids()) {
-      if (is_named[index(host)]) {
+      if (is_named[index(host)] || platform_.hosts.size() <= kMostIdleHostsNamed) {
         named.push_back(host);
       }
     }
@@ -272,15 +346,16 @@ class ScheduleWriter {
                          slowdown.start.value(), std::min(slowdown.end, end_).value(),
                          slowdown.share);
     };
-    return fmt::format(R"("hosts":{},"slowdowns":{},"allSlowdowns":{})",
-                       json_list(named, host_json), json_list(slowdowns, slowdown_json),
-                       all_slowdowns);
+    return fmt::format(R"("hosts":{},"namesEveryHost":{},"slowdowns":{},"allSlowdowns":{})",
+                       json_list(named, host_json), used.has_value(),
+                       json_list(slowdowns, slowdown_json), all_slowdowns);
   }
 
   const Schedule& schedule_;
   const Platform& platform_;
   std::size_t schedules_;
   std::vector<BarId> path_;
+  std::map<BarId, BarId> raced_;
   Seconds start_;
   Seconds end_;
   Seconds length_;

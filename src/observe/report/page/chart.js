@@ -60,7 +60,11 @@ class Chart {
       fill: INK,
     });
     this.svg.addEventListener('pointermove', (event) => this.pickNear(...this.pointOf(event)));
-    this.svg.addEventListener('pointerleave', () => this.unpick());
+    this.svg.addEventListener('pointerdown', (event) => this.pickNear(...this.pointOf(event)));
+    // A finger leaves as it lifts, so its details stay until it scrolls or taps elsewhere.
+    this.svg.addEventListener('pointerleave', (event) => event.pointerType === 'touch' || this.unpick());
+    this.svg.addEventListener('pointercancel', () => this.unpick());
+    document.addEventListener('pointerdown', () => this.unpick(), { capture: true });
     this.svg.addEventListener('blur', () => this.unpick());
     this.svg.addEventListener('keydown', (event) => this.pickByKey(event));
     // Drawing changes the height, which an observer may not do to what it observes.

@@ -122,6 +122,7 @@ function addCheckbox(parent, label, isChecked, action) {
   holder.append(label);
   box.checked = isChecked;
   box.addEventListener('change', () => action(box.checked));
+  return box;
 }
 
 /**

@@ -36,6 +36,9 @@ const FIGURES = {
   storage_overflow_bytes: ['Storage beyond a capacity', 'bytes'],
   tasks_redone: ['Tasks redone for lost files'],
   attempts_spread: ['Attempts with threads on several hosts'],
+  longest_queue: ['Longest single queue (tasks or rigid jobs)'],
+  mean_queue_length: ['Mean queue length (jobs)'],
+  final_backlog: ['Final backlog (jobs)'],
   completed: ['Jobs completed'],
   failed: ['Jobs given up'],
   rejected: ['Jobs rejected'],
@@ -184,6 +187,25 @@ function figureText(figure, estimate, unit = unitOf(figure, estimate ? estimate[
 /** @param {number} seconds */
 function durationText(seconds) {
   return figureText('', [seconds, null], timeUnit(seconds));
+}
+
+/**
+ * "3.597 h to 3.612 h", with the decimals that tell the two apart.
+ * @param {number} from @param {number} to @param {Unit} unit
+ */
+function stretchText(from, to, unit) {
+  const length = (to - from || to || unit.size) / unit.size;
+  const format = d3.format(`,.${clamp(2 - Math.floor(Math.log10(length)), 0, 12)}~f`);
+  return [from, to].map((time) => `${format(time / unit.size)} ${unit.name}`).join(' to ');
+}
+
+/**
+ * For a column of times up to `last`.
+ * @param {number} last @param {Unit} unit
+ */
+function instantFormat(last, unit) {
+  const format = d3.format(`,.${clamp(4 - Math.floor(Math.log10(last / unit.size || 1)), 1, 12)}f`);
+  return (/** @type {number} */ time) => format(time / unit.size);
 }
 
 /** @param {number} share */

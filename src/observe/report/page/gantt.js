@@ -41,11 +41,24 @@ class Gantt {
     return new Stretch(start, start + length, Math.max(length * 1e-7, ...steps));
   }
 
-  /** @param {Schedule[]} schedules */
+  /**
+   * Keeps a zoom, even to a time at which those that stay have ended.
+   * @param {Schedule[]} schedules
+   */
   showOnly(schedules) {
+    const { from, to, isZoomed } = this.time;
     this.shown = schedules;
     this.time = this.wholeTime();
+    if (isZoomed) {
+      this.time.most = Math.max(this.time.most, to);
+      this.time.show(from, to - from);
+    }
     this.render();
+  }
+
+  resetZoom() {
+    this.time = this.wholeTime();
+    this.cores.reset();
   }
 
   render() {
@@ -67,9 +80,10 @@ class Gantt {
   /**
    * The bars in view. It gives up once it has more than `most`.
    * @param {Schedule} schedule @param {number} most @param {number[]} [among]
+   * @param {{from: number, to: number}} time
    */
-  inView(schedule, most, among) {
-    const { time, cores, lanes } = this;
+  inView(schedule, most, among, time = this.time) {
+    const { cores, lanes } = this;
     const { ranges } = schedule.bars;
     const bars = [];
     const count = among ? among.length : schedule.count;
@@ -89,11 +103,14 @@ class Gantt {
     return bars;
   }
 
-  /** For each panel; null where it is to show bands, which all do or none. */
-  visibleBars() {
+  /**
+   * For each panel; null where it is to show bands, which all do or none.
+   * @param {{from: number, to: number}} time
+   */
+  visibleBars(time = this.time) {
     const most = this.detail === 'tasks' ? 60000 / this.shown.length : this.mostBars();
     const canShow = this.detail !== 'bands' && this.shown.every((schedule) => schedule.isComplete);
-    const bars = canShow ? this.shown.map((schedule) => this.inView(schedule, most)) : [];
+    const bars = canShow ? this.shown.map((schedule) => this.inView(schedule, most, undefined, time)) : [];
     return canShow && bars.every((some) => some.length <= most) ? bars : null;
   }
 
@@ -115,17 +132,18 @@ class Gantt {
       width * 0.16,
     );
     // The queue's chart has the same margin, for its numbers.
-    const longestQueue = d3.max(this.all, ({ data }) => d3.max(data.waiting) || 0) || 0;
+    const longestQueue = d3.max(this.all, ({ data }) => d3.max(data.queues.flatMap((queue) => queue.peaks)) || 0) || 0;
     const numberRoom = textWidth(numberText(Math.max(100, Math.ceil(2 * longestQueue))));
     return { bandRoom, hostRoom, left: Math.ceil(32 + Math.max(bandRoom + hostRoom, numberRoom)) };
   }
 
   /**
-   * The time in view, in a unit that suits the whole run.
+   * The time in view, in the makespan's unit until it is zoomed so far that a smaller one suits.
    * @returns {{unit: Unit, axis: Axis}}
    */
   timeAxis() {
-    const unit = timeUnit(this.time.most - this.time.least);
+    const [usual, suited] = [unitOf('makespan'), timeUnit(this.time.length)];
+    const unit = this.time.isZoomed && suited.size < usual.size ? suited : usual;
     const domain = [this.time.from / unit.size, this.time.to / unit.size];
     return { unit, axis: { label: withUnit('Time', unit), domain } };
   }
@@ -209,6 +227,16 @@ class Gantt {
     return y + 46;
   }
 
+  zoomAdvice() {
+    const { middle, shortest } = this.time;
+    if (this.visibleBars({ from: middle - shortest / 2, to: middle + shortest / 2 })) {
+      return 'Zoom in on the time to see single tasks.';
+    }
+    return this.cores.length > this.cores.shortest * (1 + 1e-9)
+      ? 'Too many tasks run at once here. Zoom in on the cores to see single ones.'
+      : 'The tasks here are too short to tell apart.';
+  }
+
   /** @param {boolean} showsBars */
   statusText(showsBars) {
     const { cores, attempts } = this.all[0].data;
@@ -222,7 +250,7 @@ class Gantt {
           ' or some of them where there are thousands. --chrome-trace writes every one.',
       );
     } else if (!showsBars && this.detail !== 'bands') {
-      sentences.push('Zoom in to see single tasks.');
+      sentences.push(this.zoomAdvice());
     }
     if (this.lanes.shown) {
       sentences.push(
@@ -236,25 +264,31 @@ class Gantt {
   }
 
   /**
-   * Brings a bar into view, large enough to see, and shows its details.
-   * @param {Schedule} schedule @param {number} bar
+   * Brings bars into view, large enough to see, and shows the details of the first.
+   * @param {Schedule} schedule @param {number[]} bars
+   * @param {[number, number]} range Of the first bar's cores: those to centre on.
    */
-  reveal(schedule, bar) {
+  reveal(schedule, bars, range = schedule.rangesOf(bars[0])[0]) {
     const { time, cores } = this;
-    const [start, end, top] = [schedule.start[bar], schedule.end[bar], this.lanes.top(schedule.firstCore(bar))];
+    const start = Math.min(...bars.map((bar) => schedule.start[bar]));
+    const end = Math.max(...bars.map((bar) => schedule.end[bar]));
+    const tops = [range[0], ...bars.slice(1).map((bar) => schedule.firstCore(bar))].map((core) => this.lanes.top(core));
+    const [top, bottom] = [Math.min(...tops), Math.max(...tops) + 1];
     const isTiny = (end - start) * 100 < time.length || !this.visibleBars();
     if (schedule.isComplete && (isTiny || start < time.from || end > time.to)) {
-      time.centre((start + end) / 2, isTiny ? (end - start) * 12 : Math.max(time.length, end - start));
+      time.centre((start + end) / 2, isTiny ? (end - start) * 12 : Math.max(time.length, 1.2 * (end - start)));
     }
-    const length = Math.min(cores.length, Math.max(this.panelHeight() / 14, 2 * schedule.rangesOf(bar)[0][1]));
-    if (schedule.isComplete && (length < cores.length / 3 || top < cores.from || top + 1 > cores.to)) {
-      cores.centre(top + 0.5, length);
+    const needed = 1.2 * (bottom - top);
+    const length = Math.max(needed, Math.min(cores.length, Math.max(this.panelHeight() / 14, 2 * range[1])));
+    if (schedule.isComplete && (length < cores.length / 3 || top < cores.from || bottom > cores.to)) {
+      cores.centre((top + bottom) / 2, length);
     }
     this.render();
     const panel = this.panels[this.shown.indexOf(schedule)];
-    const box = panel.anchorOf(bar) || panel.box;
+    const box = panel.anchorOf(bars[0]) || panel.box;
     const above = this.chart.svg.getBoundingClientRect().top + box.top;
     window.scrollBy(0, above - clamp(above, 60, window.innerHeight - 60));
-    this.chart.point(schedule.tipOf(bar), (box.left + box.right) / 2, box.bottom, panel.outlineOf(bar, 4));
+    const tip = schedule.tipOf(bars[0], this.timeAxis().unit);
+    this.chart.point(tip, (box.left + box.right) / 2, box.bottom, panel.outlineWithRival(bars[0], 4));
   }
 }

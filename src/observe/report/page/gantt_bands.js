@@ -63,7 +63,7 @@ function probeBand(panel, time, lane) {
   const band = data.bands[row.number];
   const busy = band.busy.map(span.mean);
   const rows = [
-    ['Time', `${numberText(span.from, 5)} s to ${numberText(span.to, 5)} s`],
+    ['Time', stretchText(span.from, span.to, panel.gantt.timeAxis().unit)],
     ['Busy', `${percentText(d3.sum(busy) / band.cores)} of ${counted(band.cores, 'core')}`],
     ...busy.flatMap((cores, kind) => (cores > 0 ? [[data.kinds[kind], counted(cores, 'core')]] : [])),
   ];

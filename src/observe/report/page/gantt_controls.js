@@ -2,8 +2,11 @@
 'use strict';
 
 const GANTT_HELP =
-  'Zoom with the wheel or + and −; with Shift, or [ and ], zoom the cores. Pan by dragging or with the arrow keys. ' +
-  '0 resets. N and P step along the critical path, or through what a search found.';
+  'Zoom the time with Ctrl and the wheel, or + and −; zoom the cores with Shift and the wheel, or ] and [. ' +
+  'Pan by dragging or with the arrow keys. 0 resets. ' +
+  'N and P step along the critical path, or through what a search found.';
+// A finger never stays quite still, and up to this many pixels it taps and does not drag.
+const TAP_SLACK = 6;
 
 class GanttControls {
   /** @param {Gantt} gantt */
@@ -11,8 +14,15 @@ class GanttControls {
     this.gantt = gantt;
     /** The place in a tour of the matches or of the critical path. */
     this.stop = -1;
-    /** @type {{x: number, y: number, box: Box} | null} */
+    /** @type {{x: number, y: number, box: Box, hasDragged: boolean} | null} */
     this.grip = null;
+    /**
+     * The host that a search names in full.
+     * @type {HostRow | undefined}
+     */
+    this.host = undefined;
+    /** @type {Map<Schedule, HTMLInputElement>} */
+    this.ticks = new Map();
 
     const { element, svg, caption } = gantt.chart;
     const toolbar = addHtml(element, 'div', { class: 'toolbar' });
@@ -46,10 +56,12 @@ class GanttControls {
       change();
       gantt.render();
     };
-    const zoom = addHtml(toolbar, 'span', { class: 'joined' });
-    addButton(zoom, '+', () => apply(() => gantt.time.zoom(2)), 'Zoom in');
-    addButton(zoom, '−', () => apply(() => gantt.time.zoom(0.5)), 'Zoom out');
-    addButton(zoom, 'Reset', () => apply(() => this.reset()));
+    for (const axis of /** @type {const} */ (['time', 'cores'])) {
+      const zoom = addHtml(toolbar, 'span', { class: 'joined' }, capitalized(axis));
+      addButton(zoom, '+', () => apply(() => gantt[axis].zoom(2)), `Zoom in on the ${axis}`);
+      addButton(zoom, '−', () => apply(() => gantt[axis].zoom(0.5)), `Zoom out of the ${axis}`);
+    }
+    addButton(toolbar, 'Reset', () => apply(() => gantt.resetZoom()));
     if (gantt.all.every((schedule) => schedule.isComplete)) {
       const details = /** @type {const} */ (['auto', 'tasks', 'bands']);
       addSelect(toolbar, 'Show', [...details], 0, (choice) => apply(() => (gantt.detail = details[choice])));
@@ -64,26 +76,79 @@ class GanttControls {
     const choices = addHtml(toolbar, 'div', { class: 'toolbar variants' });
     const chosen = new Set(gantt.all);
     for (const schedule of gantt.all) {
-      addCheckbox(choices, schedule.name, true, (isOn) => {
+      const tick = addCheckbox(choices, schedule.name, true, (isOn) => {
         chosen[isOn ? 'add' : 'delete'](schedule);
         gantt.showOnly(gantt.all.filter((each) => chosen.size === 0 || chosen.has(each)));
+        this.countMatches();
       });
+      this.ticks.set(schedule, tick);
     }
   }
 
-  reset() {
-    this.gantt.time.reset();
-    this.gantt.cores.reset();
-  }
-
-  /** @param {string} text */
+  /**
+   * A whole name finds that task or host alone. Any other text, or one that ends in *, is a part of names.
+   * @param {string} text
+   */
   find(text) {
     const { gantt } = this;
-    gantt.found = new Map(text ? gantt.all.map((schedule) => [schedule, schedule.search(text)]) : []);
-    this.stop = -1;
-    const among = gantt.all.every((schedule) => schedule.isComplete) ? '' : ' among those kept';
-    this.matches.textContent = text ? `${numberText(this.stops().length)} found${among}` : '';
+    const wanted = text.trim().toLowerCase();
+    const part = wanted.replace(/\*$/, '');
+    /** @param {string} name */
+    const isExact = (name) => name.toLowerCase() === wanted;
+    /** @param {string} name */
+    const holdsPart = (name) => name.toLowerCase().includes(part);
+    // A large page does not name idle hosts, and the search for an idle c5 must not find c58.
+    /** @param {string} name */
+    const holdsWholeNumber = (name) =>
+      name
+        .toLowerCase()
+        .split(part)
+        .slice(1)
+        .some((rest) => !/\d$/.test(wanted) || !/^\d/.test(rest));
+    this.host = gantt.all.flatMap(({ data }) => data.hosts).find((host) => isExact(host[2]));
+    const [isTask, isHost] =
+      this.host || gantt.all.some(({ bars }) => bars.name.some(isExact))
+        ? [isExact, isExact]
+        : [holdsPart, holdsWholeNumber];
+    this.mark(new Map(part ? gantt.all.map((schedule) => [schedule, schedule.search(isTask, isHost)]) : []));
     gantt.render();
+  }
+
+  /** @param {Map<Schedule, number[]>} found */
+  mark(found) {
+    this.gantt.found = found;
+    this.stop = -1;
+    this.countMatches();
+  }
+
+  countMatches() {
+    const { all, found } = this.gantt;
+    const among = all.every((schedule) => schedule.isComplete) ? '' : ' among those kept';
+    const limit = all.every(({ data }) => data.namesEveryHost) ? '' : '; not every host of a wide job is known';
+    this.matches.textContent = found.size > 0 ? `${numberText(this.stops().length)} found${among}${limit}` : '';
+  }
+
+  /**
+   * Marks backups and the attempts that they raced, as a search would, and goes to the first.
+   * @param {Schedule} schedule @param {number[]} backups
+   */
+  showRaces(schedule, backups) {
+    const { gantt } = this;
+    const tick = this.ticks.get(schedule);
+    if (tick && !gantt.shown.includes(schedule)) {
+      tick.click();
+    }
+    const races = backups.map((bar) => distinct([bar, schedule.rivals.get(bar) ?? bar]));
+    this.search.value = backups.length === 1 ? schedule.bars.name[backups[0]] : 'backups';
+    this.host = undefined;
+    this.mark(new Map(gantt.all.map((each) => [each, each === schedule ? distinct(races.flat()) : []])));
+    gantt.resetZoom();
+    gantt.chart.svg.focus();
+    if (races.length === 1) {
+      gantt.reveal(schedule, races[0]);
+    } else {
+      gantt.render();
+    }
   }
 
   stops() {
@@ -96,7 +161,10 @@ class GanttControls {
     const stops = this.stops();
     if (stops.length > 0) {
       this.stop = (Math.max(this.stop + step, -1) + stops.length) % stops.length;
-      this.gantt.reveal(stops[this.stop].schedule, stops[this.stop].bar);
+      const { schedule, bar } = stops[this.stop];
+      const [first, cores] = this.host || [0, Infinity];
+      const onHost = schedule.rangesOf(bar).find(([from, size]) => from < first + cores && from + size > first);
+      this.gantt.reveal(schedule, [bar], onHost && [Math.max(onHost[0], first), Math.min(onHost[1], cores)]);
     }
   }
 
@@ -114,19 +182,19 @@ class GanttControls {
       return;
     }
     const pixels = event.deltaMode === WheelEvent.DOM_DELTA_PIXEL ? 1 : 30;
-    let hasMoved;
     if (event.shiftKey) {
-      hasMoved = gantt.cores.zoom(2 ** ((-(event.deltaY || event.deltaX) * pixels) / 250), panel.y.invert(y));
-    } else if (Math.abs(event.deltaX) > Math.abs(event.deltaY)) {
-      hasMoved = gantt.time.pan((event.deltaX * pixels) / (panel.box.right - panel.box.left));
+      gantt.cores.zoom(2 ** ((-(event.deltaY || event.deltaX) * pixels) / 250), panel.y.invert(y));
+    } else if (event.ctrlKey || event.metaKey) {
+      // Browsers report a pinch on a touchpad as this too.
+      gantt.time.zoom(2 ** ((-event.deltaY * pixels) / 250), panel.x.invert(x));
+    } else if (Math.abs(event.deltaX) > Math.abs(event.deltaY) && gantt.time.isZoomed) {
+      gantt.time.pan((event.deltaX * pixels) / (panel.box.right - panel.box.left));
     } else {
-      hasMoved = gantt.time.zoom(2 ** ((-event.deltaY * pixels) / 250), panel.x.invert(x));
+      // The wheel alone scrolls the page.
+      return;
     }
-    // A chart that is zoomed all the way out lets the page scroll on.
-    if (hasMoved) {
-      event.preventDefault();
-      gantt.renderSoon();
-    }
+    event.preventDefault();
+    gantt.renderSoon();
   }
 
   /** @param {PointerEvent} event */
@@ -135,7 +203,7 @@ class GanttControls {
     const panel = this.panelAt(x, y);
     if (panel && event.button === 0) {
       this.onMove(event);
-      this.grip = { x, y, box: panel.box };
+      this.grip = { x, y, box: panel.box, hasDragged: false };
       this.gantt.chart.svg.setPointerCapture(event.pointerId);
     }
   }
@@ -144,10 +212,10 @@ class GanttControls {
   onMove(event) {
     const { gantt, grip } = this;
     const [x, y] = gantt.chart.pointOf(event);
-    if (grip) {
+    if (grip && (grip.hasDragged || Math.hypot(x - grip.x, y - grip.y) > TAP_SLACK)) {
       gantt.time.pan((grip.x - x) / (grip.box.right - grip.box.left));
       gantt.cores.pan((grip.y - y) / (grip.box.bottom - grip.box.top));
-      this.grip = { ...grip, x, y };
+      this.grip = { ...grip, x, y, hasDragged: true };
       gantt.renderSoon();
       return;
     }
@@ -168,7 +236,7 @@ class GanttControls {
       '-': () => time.zoom(0.5),
       ']': () => cores.zoom(2),
       '[': () => cores.zoom(0.5),
-      0: () => this.reset(),
+      0: () => this.gantt.resetZoom(),
       ArrowLeft: () => time.pan(-0.2),
       ArrowRight: () => time.pan(0.2),
       ArrowUp: () => cores.pan(-0.2),

@@ -76,6 +76,15 @@ class GanttPanel {
   }
 
   /**
+   * With that of the attempt that it raced.
+   * @param {number} bar
+   */
+  outlineWithRival(bar, least = 0.8) {
+    const rival = this.schedule.rivals.get(bar);
+    return this.outlineOf(bar, least) + (rival === undefined ? '' : this.outlineOf(rival, least));
+  }
+
+  /**
    * Where a bar's marks go: on the bar, or at the top of its band.
    * @param {number} bar @returns {Box | undefined}
    */
@@ -290,6 +299,7 @@ class GanttPanel {
     const { schedule, gantt } = this;
     /** @param {Box | null | undefined} box */
     const distance = (box) => (box ? Math.max(box.left - x, x - box.right, box.top - y, y - box.bottom, 0) : Infinity);
+    const { unit } = gantt.timeAxis();
     const marked = [...(gantt.showsPath ? schedule.critical : []), ...schedule.troubled];
     const [from, to] = [this.x.invert(x - 4), this.x.invert(x + 4)];
     const near = (this.visible || marked).filter((bar) => schedule.start[bar] <= to && schedule.end[bar] >= from);
@@ -301,18 +311,13 @@ class GanttPanel {
       this.visible && least > 0 && schedule.data.slowdowns.find((one) => !distance(this.slowdownBox(one)));
     if (slowdown) {
       const [first, , start, end, share] = slowdown;
-      const rows = [
-        [
-          share ? `At ${percentText(share)} of its speed` : 'Down',
-          `${numberText(start, 6)} s to ${numberText(end, 6)} s`,
-        ],
-      ];
+      const rows = [[share ? `At ${percentText(share)} of its speed` : 'Down', stretchText(start, end, unit)]];
       const title = /** @type {HostRow} */ (schedule.hostOf(first))[2];
       return { tip: { title, rows }, outline: GanttPanel.shape(/** @type {Box} */ (this.slowdownBox(slowdown))) };
     }
     if (least < 4) {
       const bar = near[distances.indexOf(least)];
-      return { tip: schedule.tipOf(bar), outline: this.visible ? this.outlineOf(bar) : '' };
+      return { tip: schedule.tipOf(bar, unit), outline: this.visible ? this.outlineWithRival(bar) : '' };
     }
     return this.visible ? null : probeBand(this, this.x.invert(x), this.y.invert(y));
   }

@@ -64,21 +64,44 @@ interface ScheduleData {
   /** Series are means over these steps from `start` on. One that is all zero may be empty. */
   steps: number;
   step: number;
-  waiting: number[];
+  queues: Queue[];
+  backups: number;
+  backupsWon: number;
   bands: Band[];
   graph: { folds: Fold[]; arcs: Arc[] } | null;
-  path: { attempts: number; start: number; running: number; io: number; holdups: number[] };
+  path: {
+    attempts: number;
+    start: number;
+    running: number;
+    io: number;
+    holdups: number[];
+    /** Seconds, by the enum PathPart. */
+    parts: number[];
+    /** The few in which it ran longest. */
+    clusters: [name: string, time: number][];
+    /** The mean of the hosts that ran the tasks whose results it needed. */
+    speed: number;
+  };
   /** How many there were. `bars` may hold fewer. */
   attempts: number;
   ticksPerSecond: number;
   bars: BarColumns;
-  /** By rising core; of a large platform, only those that the bars and slowdowns start on. */
+  /** By rising core; of a large platform, only those that the bars and slowdowns are on. */
   hosts: HostRow[];
+  /** If not, only the first host of each bar is sure to be there. */
+  namesEveryHost: boolean;
   slowdowns: [first: number, cores: number, start: number, end: number, share: number][];
   allSlowdowns: number;
 }
 
 type HostRow = [first: number, cores: number, name: string, cluster: string, speed: number];
+
+/** The tasks of workflows, or the rigid jobs, that wait. */
+interface Queue {
+  noun: 'task' | 'job';
+  means: number[];
+  peaks: number[];
+}
 
 interface Band {
   name: string;
@@ -100,6 +123,8 @@ interface BarColumns {
   holdup: number[];
   /** How many bars earlier the one that held it up stands; 0 for none. */
   causeBack: number[];
+  /** Of a backup: how many bars later, or earlier, the attempt that it raced stands; 0 for none. */
+  racedAt: number[];
   /** In ticks, since the previous bar's end. */
   endGap: number[];
   /** In ticks. */

@@ -67,7 +67,18 @@ function comparisonAnswer(body) {
     const doubt = interval && interval >= percent ? ' (within the noise)' : '';
     return `${variant.name}${i === 0 ? ' takes' : ''} ${amount}${doubt}`;
   });
-  return `${subject} ${verb} the shortest ${nounOf(figure)}, ${value}; ${behind.join(', and ')}.`;
+  return `${subject} ${verb} the shortest ${nounOf(figure)}, ${value}; ${behind.join(', and ')}.${lossCaveat(order)}`;
+}
+
+/**
+ * Figures leave out the jobs that are lost, which can put a variant ahead.
+ * @param {Variant[]} order From the best on.
+ */
+function lossCaveat(order) {
+  const losses = order.map(({ figures }) => meanOf(figures, 'failed') + meanOf(figures, 'rejected'));
+  const fewest = losses.indexOf(Math.min(...losses));
+  const more = counted(losses[0] - losses[fewest], 'more job');
+  return fewest > 0 ? ` But ${order[0].name} loses ${more} than ${order[fewest].name}, so that is no fair win.` : '';
 }
 
 /** @param {RunsBody} body @param {boolean} compares */

@@ -73,55 +73,6 @@ function addRanking(main, body) {
   );
 }
 
-/**
- * A series of each schedule, over the time that the Gantt chart has in view.
- * @param {Element} parent @param {Gantt} gantt @param {string} title @param {'busy' | 'waiting'} what
- */
-function addLoadChart(parent, gantt, title, what) {
-  const { cores, workflowKinds } = gantt.all[0].data;
-  const y = {
-    label: what === 'busy' ? 'Busy cores (%)' : `${workflowKinds > 0 ? 'Tasks' : 'Jobs'} waiting`,
-    isWhole: what === 'waiting',
-  };
-  /** @param {Chart} chart @param {number} width */
-  const draw = (chart, width) => {
-    const { unit, axis } = gantt.timeAxis();
-    const series = gantt.shown.map((schedule) => {
-      const spans = schedule.load(what, gantt.time.from, gantt.time.to, width / (gantt.shown.length > 1 ? 4 : 2));
-      const points = spans.map((span) => {
-        const value = what === 'busy' ? Math.min((100 * span.value) / cores, 100) : span.value;
-        const tip = () => ({
-          title: schedule.name,
-          rows: [
-            ['Time', `${numberText(span.from, 5)} s to ${numberText(span.to, 5)} s`],
-            [y.label, numberText(value)],
-          ],
-        });
-        return { x: span.from / unit.size, y: value, tip };
-      });
-      const last = points[points.length - 1];
-      if (last) {
-        const end = spans[spans.length - 1].to;
-        points.push({ ...last, x: end / unit.size, y: end < gantt.time.to - gantt.time.length / 1000 ? 0 : last.y });
-      }
-      const name = gantt.all.length > 1 ? schedule.name : '';
-      return {
-        name,
-        style: schedule.style,
-        points,
-        line: /** @type {const} */ ('steps'),
-        isFilled: gantt.shown.length === 1,
-      };
-    });
-    const { left } = gantt.marginFor(
-      width,
-      gantt.panels.some((panel) => panel.visible),
-    );
-    return drawPlot(chart, width, { x: axis, y, series, left, height: gantt.all.length > 1 ? 170 : 130 });
-  };
-  gantt.followers.push(new Chart(parent, title, draw));
-}
-
 /** @param {Schedule} schedule */
 function pathSummary({ data }) {
   const { attempts, start, running, io, holdups } = data.path;
@@ -132,8 +83,8 @@ function pathSummary({ data }) {
   const waits = holdups.flatMap((count, i) => (i > 0 && count > 0 ? [`${numberText(count)} for ${reasons[i]}`] : []));
   const length = data.end - start;
   const share =
-    length > 0 ? `, running for ${percentText(Math.min(running / length, 1))} of ${durationText(length)}` : '';
-  const inIo = io > 0 ? `, with ${durationText(io)} of that in I/O` : '';
+    length > 0 ? `, running for ${percentText(Math.min(running / length, 1))} of ${spanText(length)}` : '';
+  const inIo = io > 0 ? `, with ${spanText(io)} of that in I/O` : '';
   return `${counted(attempts, 'attempt')}${share}${inIo}${waits.length > 0 ? `; waits: ${listed(waits)}` : ''}`;
 }
 
@@ -149,26 +100,27 @@ function addCriticalPaths(main, schedules) {
     if (bars.length < schedule.data.path.attempts) {
       addHtml(details, 'p', { class: 'note' }, `The last ${bars.length}:`);
     }
+    const unit = unitOf('makespan');
     const rows = bars.map((bar) => [
       schedule.bars.name[bar],
       schedule.hostText(bar),
       schedule.holdupText(bar),
-      ...[schedule.start[bar], schedule.end[bar]].map(d3.format(schedule.data.end < 1000 ? ',.3f' : ',.1f')),
+      ...[schedule.start[bar], schedule.end[bar]].map(instantFormat(schedule.data.end, unit)),
     ]);
-    addTable(details, ['Task', 'Host', 'Last awaited', 'Start (s)', 'End (s)'], rows, 3);
+    addTable(details, ['Task', 'Host', 'Last awaited', withUnit('Start', unit), withUnit('End', unit)], rows, 3);
   }
 }
 
 /** @param {Element} main @param {RunsBody} body @param {Schedule[]} schedules @param {boolean} compares */
-function addSchedules(main, { scenario }, schedules, compares) {
+function addSchedules(main, { scenario, variants }, schedules, compares) {
   const which =
     compares && Number(scenario.replications) > 1 ? `The first replication, with seed ${scenario.seed}.` : '';
   const section = addSection(main, compares ? 'Schedules' : 'Schedule', which);
   const gantt = new Gantt(section, schedules);
-  new GanttControls(gantt);
-  addLoadChart(section, gantt, 'Utilization', 'busy');
-  addLoadChart(section, gantt, 'Queue length', 'waiting');
+  const controls = new GanttControls(gantt);
+  addLoadCharts(section, gantt, variants[0].figures);
   gantt.render();
+  addBackups(main, controls);
 }
 
 /** @param {Element} main @param {RunsBody} body @param {boolean} compares @param {AddHeader} addHeader */
@@ -185,6 +137,10 @@ async function addRunsPage(main, body, compares, addHeader) {
   );
   if (compares) {
     addRanking(main, body);
+    if (variesModes(variants)) {
+      addModeMeanings(main, body);
+    }
+    addReasons(main, body, schedules);
     addOverheadSplit(main, body);
   } else {
     const shown = leadingFigures(body);

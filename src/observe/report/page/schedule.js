@@ -1,7 +1,7 @@
-// One run's attempts, and the rows of cores that they are drawn on.
+// One run's attempts.
 'use strict';
 
-/** @typedef {{from: number, to: number, value: number}} Level */
+/** @typedef {{from: number, to: number, value: number, mean?: number}} Level With a mean, the value is a peak. */
 
 // Up to here, the program writes waits in full.
 const MOST_BARS_WITH_EXACT_LOAD = 500;
@@ -56,6 +56,11 @@ class Schedule {
      * @type {number[]}
      */
     this.troubled = [];
+    /**
+     * The attempt that a backup raced, and the other way round.
+     * @type {Map<number, number>}
+     */
+    this.rivals = new Map();
     let ticks = 0;
     for (let bar = 0; bar < this.count; ++bar) {
       ticks += this.bars.endGap[bar];
@@ -67,6 +72,14 @@ class Schedule {
       }
       if (this.bars.isBackup[bar] || this.bars.outcome[bar]) {
         this.troubled.push(bar);
+      }
+      if (this.bars.racedAt[bar]) {
+        const raced = bar + this.bars.racedAt[bar];
+        this.rivals.set(bar, raced);
+        // A backup that has a backup of its own stays paired with its first rival.
+        if (!this.bars.racedAt[raced]) {
+          this.rivals.set(raced, bar);
+        }
       }
     }
     this.busy = d3.range(data.steps).map(() => 0);
@@ -96,10 +109,46 @@ class Schedule {
     return host && core < host[0] + host[1] ? host : null;
   }
 
+  /**
+   * Those that the page names.
+   * @param {number} bar
+   */
+  hostsOf(bar) {
+    const rows = this.rangesOf(bar).flatMap(([first, size]) => {
+      const from = d3.bisectRight(this.hostFirsts, first) - (this.hostOf(first) ? 1 : 0);
+      return this.data.hosts.slice(from, d3.bisectLeft(this.hostFirsts, first + size));
+    });
+    return distinct(rows);
+  }
+
   /** @param {number} bar */
   hostText(bar) {
-    const host = this.hostOf(this.firstCore(bar));
-    return host ? `${host[2]} in ${host[3]}` : '';
+    const hosts = this.hostsOf(bar);
+    if (hosts.length === 0) {
+      return '';
+    }
+    const names = hosts.map((host) => host[2]);
+    const some = names.length > 4 ? [...names.slice(0, 3), `${numberText(names.length - 3)} more`] : names;
+    const isPartial = !this.data.namesEveryHost && this.coresOf(bar) > hosts[0][1];
+    const clusters = distinct(hosts.map((host) => host[3]));
+    const where = clusters.length > 2 ? counted(clusters.length, 'cluster') : listed(clusters);
+    return `${listed(isPartial ? [names[0], 'others'] : some)} in ${where}`;
+  }
+
+  /** @param {number} bar */
+  coresOf(bar) {
+    return d3.sum(this.rangesOf(bar), ([, size]) => size);
+  }
+
+  /**
+   * How an attempt of a race fared.
+   * @param {number} bar
+   */
+  raceText(bar) {
+    const { outcome } = this.bars;
+    const rival = this.rivals.get(bar);
+    const hasLost = outcome[bar] === KILLED && rival !== undefined && !outcome[rival];
+    return hasLost ? 'lost' : ['won', 'killed', 'failed'][outcome[bar]];
   }
 
   /** @param {number} bar */
@@ -113,28 +162,36 @@ class Schedule {
   }
 
   /**
-   * The bars whose task or host has `text` in its name, by their starts.
-   * @param {string} text
+   * The bars that have a core of one of the hosts.
+   * @param {HostRow[]} hosts By rising core.
    */
-  search(text) {
-    const wanted = text.toLowerCase();
-    const hosts = new Set(this.data.hosts.filter((host) => host[2].toLowerCase().includes(wanted)));
-    const found = d3
-      .range(this.count)
-      .filter(
-        (bar) =>
-          this.bars.name[bar].toLowerCase().includes(wanted) ||
-          (hosts.size > 0 && hosts.has(/** @type {HostRow} */ (this.hostOf(this.firstCore(bar))))),
-      );
-    /** @param {number} bar */
-    const inexact = (bar) => Number(this.bars.name[bar] !== text);
-    return found.sort((a, b) => inexact(a) - inexact(b) || this.start[a] - this.start[b]);
+  barsOn(hosts) {
+    const ends = hosts.map(([first, cores]) => first + cores);
+    const { ranges } = this.bars;
+    return d3.range(hosts.length > 0 ? this.count : 0).filter((bar) => {
+      for (let at = this.rangesAt[bar]; at < this.rangesAt[bar + 1]; at += 2) {
+        const host = hosts[d3.bisectRight(ends, ranges[at])];
+        if (host && host[0] < ranges[at] + ranges[at + 1]) {
+          return true;
+        }
+      }
+      return false;
+    });
   }
 
-  /** @param {number} bar @returns {Tip} */
-  tipOf(bar) {
+  /**
+   * The bars whose task or host has a name that passes the test, by their starts.
+   * @param {(name: string) => boolean} isTask @param {(name: string) => boolean} isHost
+   */
+  search(isTask, isHost) {
+    const named = d3.range(this.count).filter((bar) => isTask(this.bars.name[bar]));
+    const found = distinct([...named, ...this.barsOn(this.data.hosts.filter((host) => isHost(host[2])))]);
+    return found.sort((a, b) => this.start[a] - this.start[b]);
+  }
+
+  /** @param {number} bar @param {Unit} unit That of the axis. @returns {Tip} */
+  tipOf(bar, unit) {
     const { bars } = this;
-    const cores = d3.sum(this.rangesOf(bar), ([, size]) => size);
     const host = this.hostOf(this.firstCore(bar));
     const traits = [
       ['done', 'killed', 'failed'][bars.outcome[bar]],
@@ -143,46 +200,77 @@ class Schedule {
     ];
     const rows = [
       ['Host', this.hostText(bar)],
-      ['Cores', `${numberText(cores)}${host ? ` at ${d3.format('.3~s')(host[4])}flop/s` : ''}`],
+      ['Cores', `${numberText(this.coresOf(bar))}${host ? ` at ${speedText(host[4])}` : ''}`],
       ['Job', numberText(bars.job[bar])],
-      ['Runs', `${numberText(this.start[bar], 6)} s to ${numberText(this.end[bar], 6)} s`],
+      ['Runs', stretchText(this.start[bar], this.end[bar], unit)],
       ['Takes', durationText(this.end[bar] - this.start[bar])],
       ...(bars.io[bar] > 0 ? [['Of it in I/O', durationText(bars.io[bar])]] : []),
       ['Waited', durationText(bars.wait[bar])],
       ['Last awaited', this.holdupText(bar)],
       [`Attempt ${bars.number[bar]}`, traits.filter(Boolean).join(', ')],
     ];
+    const rival = this.rivals.get(bar);
+    if (rival !== undefined) {
+      rows.push(['Raced', `attempt ${bars.number[rival]} on ${this.hostText(rival)}, and ${this.raceText(bar)}`]);
+    }
     return { title: bars.name[bar], rows };
   }
 
+  get hasExactLoad() {
+    return this.isComplete && this.count <= MOST_BARS_WITH_EXACT_LOAD;
+  }
+
   /**
-   * How many cores are busy, or tasks wait, within the times: at about `most` levels.
-   * @param {'busy' | 'waiting'} what @param {number} from @param {number} to @param {number} most
-   * @returns {Level[]}
+   * How many cores are busy within the times, at about `most` levels.
+   * @param {number} from @param {number} to @param {number} most @returns {Level[]}
    */
-  load(what, from, to, most) {
-    if (!this.isComplete || this.count > MOST_BARS_WITH_EXACT_LOAD) {
-      const series = what === 'busy' ? this.busy : this.data.waiting;
-      return this.spans(from, to, most).map((span) => ({ ...span, value: span.mean(series) }));
+  busyLevels(from, to, most) {
+    if (!this.hasExactLoad) {
+      return this.spans(from, to, most).map((span) => ({ from: span.from, to: span.to, value: span.mean(this.busy) }));
     }
-    const changes = d3.range(this.count).flatMap((bar) => {
-      const [start, cores] = [this.start[bar], d3.sum(this.rangesOf(bar), ([, size]) => size)];
-      return what === 'busy'
-        ? [
-            [start, cores],
-            [this.end[bar], -cores],
-          ]
-        : [
-            [start - this.bars.wait[bar], 1],
-            [start, -1],
-          ];
-    });
+    const intervals = d3.range(this.count).map((bar) => [this.start[bar], this.end[bar], this.coresOf(bar)]);
+    // What is far briefer than a pixel would only be a stray line.
+    return this.exactLevels(intervals, from, to, (to - from) / most / 8);
+  }
+
+  /**
+   * How many wait within the times. Where levels are joined, the highest stays, so no width loses a peak.
+   * @param {Queue['noun']} noun @param {number} from @param {number} to @param {number} most @returns {Level[]}
+   */
+  waitingLevels(noun, from, to, most) {
+    const { queues, workflowKinds, ticksPerSecond } = this.data;
+    const queue = queues.find((each) => each.noun === noun);
+    if (!queue) {
+      return [];
+    }
+    if (!this.hasExactLoad) {
+      return this.spans(from, to, most).map((span) => ({
+        ...span,
+        value: span.peak(queue.peaks),
+        mean: span.mean(queue.means),
+      }));
+    }
+    const own = d3.range(this.count).filter((bar) => this.bars.kind[bar] >= workflowKinds === (noun === 'job'));
+    const intervals = own.map((bar) => [this.start[bar] - this.bars.wait[bar], this.start[bar], 1]);
+    // Times are rounded to a tick, so waits that only touch can overlap by a few.
+    return this.exactLevels(intervals, from, to, 3 / ticksPerSecond);
+  }
+
+  /**
+   * The sums of the amounts that hold within the times, but for those that last no longer than `briefest`.
+   * @param {number[][]} intervals Each has a start, an end and an amount.
+   * @param {number} from @param {number} to @param {number} briefest
+   */
+  exactLevels(intervals, from, to, briefest) {
+    const changes = intervals.flatMap(([start, end, amount]) => [
+      [start, amount],
+      [end, -amount],
+    ]);
     const levels = [];
     let [since, value] = [this.data.start, 0];
     for (const [time, change] of [...changes.sort((a, b) => a[0] - b[0]), [this.data.end, 0]]) {
       const level = { from: Math.max(since, from), to: Math.min(time, to), value };
-      // What is far briefer than a pixel would only be a stray line.
-      if (level.to - level.from > (to - from) / most / 8) {
+      if (level.to - level.from > briefest) {
         levels.push(level);
       }
       [since, value] = [time, value + change];
@@ -193,7 +281,6 @@ class Schedule {
   /**
    * The steps of a series that lie within the times, joined into at most about `most` spans.
    * @param {number} from @param {number} to @param {number} most
-   * @returns {{from: number, to: number, mean: (series: number[]) => number}[]}
    */
   spans(from, to, most) {
     const { start, step, steps } = this.data;
@@ -206,140 +293,9 @@ class Schedule {
         from: Math.max(from, start + low * step),
         to: Math.min(to, start + high * step),
         mean: (/** @type {number[]} */ series) => d3.sum(series.slice(low, high)) / (high - low),
+        peak: (/** @type {number[]} */ series) => d3.max(series.slice(low, high)) || 0,
       });
     }
     return spans;
-  }
-}
-
-/** The rows of a Gantt chart: a lane for each core, with a gap between bands. */
-class Lanes {
-  /** @param {Schedule[]} schedules */
-  constructor(schedules) {
-    const { bands, cores } = schedules[0].data;
-    /** The cores that get a lane; null for all. */
-    this.shown = Lanes.fewUsed(schedules, cores);
-    this.count = this.shown ? this.shown.length : cores;
-    /** @param {Band} band */
-    const sizeOf = (band) => this.rank(band.first + band.cores) - this.rank(band.first);
-    const numbers = d3.range(bands.length).filter((number) => sizeOf(bands[number]) > 0);
-    this.gap = Math.min(0.02, 0.15 / numbers.length) * this.count;
-    this.bands = numbers.map((number, i) => ({
-      number,
-      name: bands[number].name,
-      top: this.rank(bands[number].first) + i * this.gap,
-      size: sizeOf(bands[number]),
-    }));
-    this.firsts = numbers.map((number) => bands[number].first);
-    this.length = this.count + (numbers.length - 1) * this.gap;
-  }
-
-  /**
-   * A few tasks on a large platform would be hairlines.
-   * @param {Schedule[]} schedules @param {number} cores
-   */
-  static fewUsed(schedules, cores) {
-    if (cores <= 24 || !schedules.every((schedule) => schedule.isComplete)) {
-      return null;
-    }
-    const used = new Set();
-    for (const { ranges } of schedules.map((schedule) => schedule.bars)) {
-      for (let at = 0; at < ranges.length; at += 2) {
-        for (let core = ranges[at]; core < ranges[at] + ranges[at + 1]; ++core) {
-          used.add(core);
-        }
-        if (used.size > Math.min(cores / 2, 20000)) {
-          return null;
-        }
-      }
-    }
-    return used.size > 0 ? Float64Array.from(used).sort() : null;
-  }
-
-  /**
-   * How many lanes come before a core's.
-   * @param {number} core
-   */
-  rank(core) {
-    return this.shown ? d3.bisectLeft(this.shown, core) : core;
-  }
-
-  /** @param {number} core */
-  bandOf(core) {
-    return Math.max(0, d3.bisectRight(this.firsts, core) - 1);
-  }
-
-  /** @param {number} core */
-  top(core) {
-    return this.rank(core) + this.bandOf(core) * this.gap;
-  }
-
-  /**
-   * The cores whose lanes lie within a stretch.
-   * @param {number} from @param {number} to
-   */
-  coresWithin(from, to) {
-    return this.bands.flatMap((band, i) => {
-      const first = Math.max(0, Math.ceil(from - band.top - 0.5));
-      const end = Math.min(band.size, Math.floor(to - band.top + 0.5));
-      const ranks = d3.range(end - first).map((k) => this.rank(this.firsts[i]) + first + k);
-      return ranks.map((rank) => (this.shown ? this.shown[rank] : rank));
-    });
-  }
-}
-
-/** The part of an axis that is in view. */
-class Stretch {
-  /** @param {number} least @param {number} most @param {number} shortest */
-  constructor(least, most, shortest) {
-    this.least = least;
-    this.most = most;
-    this.shortest = Math.min(shortest, most - least);
-    this.from = least;
-    this.to = most;
-  }
-
-  get length() {
-    return this.to - this.from;
-  }
-
-  get middle() {
-    return (this.from + this.to) / 2;
-  }
-
-  /**
-   * As near as the limits allow. Returns whether it moved.
-   * @param {number} from @param {number} length
-   */
-  show(from, length) {
-    const before = [this.from, this.to];
-    const allowed = clamp(length, this.shortest, this.most - this.least);
-    this.from = clamp(from, this.least, this.most - allowed);
-    this.to = Math.min(this.from + allowed, this.most);
-    return Math.abs(this.from - before[0]) + Math.abs(this.to - before[1]) > allowed * 1e-9;
-  }
-
-  /**
-   * Keeps `anchor` where it is.
-   * @param {number} factor
-   */
-  zoom(factor, anchor = this.middle) {
-    const length = clamp(this.length / factor, this.shortest, this.most - this.least);
-    return this.show(anchor - ((anchor - this.from) * length) / this.length, length);
-  }
-
-  /** @param {number} share Of the length in view. */
-  pan(share) {
-    return this.show(this.from + share * this.length, this.length);
-  }
-
-  /** @param {number} middle @param {number} length */
-  centre(middle, length) {
-    const allowed = Math.max(length, this.shortest);
-    this.show(middle - allowed / 2, allowed);
-  }
-
-  reset() {
-    this.show(this.least, Infinity);
   }
 }
