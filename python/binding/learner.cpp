@@ -63,9 +63,10 @@ void Learner::observe(plugin::Agent& agent) {
     for (plugin::Target target = 0; target < layout_.targets; ++target) {
       if (agent.fits(task, target)) {
         const std::size_t action = (shown_.size() * layout_.targets) + target;
+        const plugin::Offer offer = agent.offer(task, target);
+        const double runtime = agent.runtime(task, target);
         put(pairs.subspan(action * Layout::kOfPair),
-            {agent.offer(task, target).start - now, agent.transfer_time(task, target),
-             agent.runtime(task, target)});
+            {offer.start - now, offer.finish - (offer.start + runtime), runtime});
         mask_[action] = 1;
         fits_any = true;
       }

@@ -194,6 +194,9 @@ def _named(key: str, value: object, given: dict[str, object]) -> object:
     if key == "vary" and isinstance(value, Mapping):
         return {name: _named(name, each, given) for name, each in value.items()}
     if not _is_policy(value):
+        if callable(value) and key in ("plugin", "schedulers", *_KEYS):
+            raise InputError(f"{key} takes a name, or a class of your own that derives from echelon.Scheduler, Policy, "
+                             f"Priority, Summary or Speculator, not {value!r:.60}")
         return value
     wanted = _KEYS[_kind_of(value)]
     if key in ("schedulers", *_KEYS) and not key.startswith(wanted):

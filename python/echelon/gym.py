@@ -20,6 +20,7 @@ from numpy.typing import NDArray
 from . import _core
 from ._errors import EchelonWarning, InputError, SimulationError
 from ._keywords import words_of
+from ._plugins import with_names
 from ._remote_episodes import RemoteEpisodes
 
 try:
@@ -85,7 +86,7 @@ class SchedulingEnv(_Env):
         # Workflows and platforms that were built in code lie here.
         folder = tempfile.mkdtemp(prefix="echelon-")
         self._remove_folder = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
-        words = words_of("run", [] if scenario is None else [scenario], keywords, folder + os.sep)
+        words = words_of("run", [] if scenario is None else [scenario], with_names(keywords, folder), folder + os.sep)
         is_remote, uses_clock = _core.needs_process(words)
         self._episodes: _core.Episodes | RemoteEpisodes | None = (
             RemoteEpisodes(words, window, uses_clock) if is_remote else _core.Episodes(words, window))

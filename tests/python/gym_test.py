@@ -76,7 +76,7 @@ class Environment(PolicyTestCase):
         jobs = dict(workflow="montage:tasks=20,min_cost=20,max_cost=200", arrivals="every:jobs=4,gap=100")
         for extra in ({}, {"platform": "platforms/campus.xml"}, {"transfer": "contention"}, jobs,
                       {"mode": "hierarchical", "workflow": "fork-join:width=1"},
-                      {**jobs, "dynamics": "slow:share=0.3", "speculation": "late"}):
+                      {**jobs, "dynamics": "slow:share=0.3", "speculation": example("policies").Overdue}):
             with self.subTest(**extra):
                 scenario: dict[str, Any] = {"mode": "flat", **SMALL, **extra}
                 env = SchedulingEnv(**scenario)

@@ -91,6 +91,17 @@ class Actions(PolicyTestCase):
                                     scheduler=policy(job_arrived=job_arrived)),
                          ["a c0-1 0-1", "b c0-0 7-9", "c c0-0 0-3", "d c0-0 3-7"])
 
+    def test_inputs_travel_while_a_task_waits_in_a_line(self) -> None:
+        def job_arrived(agent: Agent, job: echelon.Job) -> None:
+            for task, host in zip(job.tasks, (0, 1, 1)):
+                agent.assign(task, host)
+
+        # a's output is under way from 2 to 7, and b holds c's host until 4.
+        self.assertEqual(self.story(platform="clusters:hosts=2", transfer="fixed:5",
+                                    scheduler=policy(job_arrived=job_arrived),
+                                    workflow=self.dax(dict(a=2, b=4, c=1), "a>c")),
+                         ["a c0-0 0-2", "b c0-1 0-4", "c c0-1 7-8"])
+
     def test_delegating_costs_one_decision_and_assigning_one_each(self) -> None:
         def start(job_arrived: Callable[[Agent, echelon.Job], object]) -> list[str]:
             return self.story(**TWO_CLUSTERS, workflow=self.dax(dict(a=10, b=10), "a>b"), control="costs:decide=1",
@@ -222,6 +233,7 @@ class Faults(PolicyTestCase):
                                   (dict(priority=parts.ShortestFirst), "makes a plan in an order of its own"),
                                   (dict(mode="hierarchical-eft", summary=parts.BySlowest), "go by free windows"),
                                   (dict(priority="oldest"), "a priority comes from a plugin"),
+                                  (dict(scheduler=first_fit), "a class of your own that derives from"),
                                   (dict(scheduler=parts.Overdue), "Overdue goes with speculation=")):
             self.assertIn(message, self.refusal(**{**TWO_CLUSTERS, **keywords}, workflow="random:tasks=2"))
 

@@ -94,8 +94,8 @@ class Agent {
   /// If it were assigned now, behind the ready tasks that the target has. Infinite unless it fits.
   virtual Offer offer(TaskKey task, Target target) = 0;
 
-  /// Gives a task to a target for good. A host starts its ready tasks in the order of assignment.
-  /// The master may assign a task before it is ready.
+  /// Gives a task to a target for good. A host starts its ready tasks in the order of assignment,
+  /// and gets their inputs meanwhile. The master may assign a task before it is ready.
   virtual void assign(TaskKey task, Target target) = 0;
   /// Assigns tasks to a submaster, at the price of one decision.
   virtual void delegate(const std::vector<TaskKey>& tasks, Target submaster) = 0;
@@ -163,27 +163,38 @@ class Policy {
   virtual void receive(Agent& agent, const Event& event) {
     switch (event.kind) {
       case Event::Kind::kBegin:
-        return begin(agent);
+        begin(agent);
+        break;
       case Event::Kind::kJobArrived:
-        return job_arrived(agent, *agent.job(event.task.job));
+        job_arrived(agent, *agent.job(event.task.job));
+        break;
       case Event::Kind::kJobEnded:
-        return job_ended(agent, *agent.job(event.task.job));
+        job_ended(agent, *agent.job(event.task.job));
+        break;
       case Event::Kind::kTaskReady:
-        return task_ready(agent, event.task);
+        task_ready(agent, event.task);
+        break;
       case Event::Kind::kTaskEnded:
-        return task_ended(agent, event.task);
+        task_ended(agent, event.task);
+        break;
       case Event::Kind::kTaskLost:
-        return task_lost(agent, event.task);
+        task_lost(agent, event.task);
+        break;
       case Event::Kind::kTargetFailed:
-        return target_failed(agent, event.target);
+        target_failed(agent, event.target);
+        break;
       case Event::Kind::kTargetReturned:
-        return target_returned(agent, event.target);
+        target_returned(agent, event.target);
+        break;
       case Event::Kind::kSummaryChanged:
-        return summary_changed(agent, event.target);
+        summary_changed(agent, event.target);
+        break;
       case Event::Kind::kTimer:
-        return timer(agent, event.tag);
+        timer(agent, event.tag);
+        break;
       case Event::Kind::kDecide:
-        return decide(agent);
+        decide(agent);
+        break;
     }
   }
 

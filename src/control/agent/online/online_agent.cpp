@@ -129,6 +129,7 @@ void OnlineAgent::make_ready(Held& held, bool is_news) {
   held.state = State::kReady;
   held.is_waiting = true;
   held.target.reset();
+  held.inputs_due.reset();
   ready_.emplace(std::pair(held.task.order, held.key()), &held);
   if (is_news) {
     tell({EventKind::kTaskReady, held.key()});
@@ -159,6 +160,7 @@ void OnlineAgent::lose(Held& held) {
   held.state = State::kAway;
   held.is_waiting = false;
   held.target.reset();
+  held.inputs_due.reset();
   tell({EventKind::kTaskLost, held.key()});
 }
 

@@ -54,7 +54,8 @@ class OnlineAgent : public plugin::Agent {
     State state = State::kAway;
     bool is_waiting = false;  ///< It is ready and in this agent's hands, with or without a target.
     std::optional<Target> target = {};
-    std::uint64_t turn = 0;  ///< Of its assignment; zero once a submaster has it.
+    std::uint64_t turn = 0;                  ///< Of its assignment; zero once a submaster has it.
+    std::optional<Seconds> inputs_due = {};  ///< If they are sent ahead to its host.
 
     TaskKey key() const { return {index(task.job), index(task.task)}; }
   };
@@ -88,7 +89,7 @@ class OnlineAgent : public plugin::Agent {
   /// It no longer does.
   void take_from_ready(Held& held) { ready_.erase({held.task.order, held.key()}); }
   /// It is on its way to its target, or runs there.
-  void note_sent(Held& held);
+  static void note_sent(Held& held);
   void finish(Held& held, Target where);
   void lose(Held& held);
   void give_up(JobId job);

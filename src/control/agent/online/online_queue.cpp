@@ -72,6 +72,7 @@ Seconds OnlineQueue::schedule(Seconds now, Cores& cores) {
     serve(host);
   }
   run_policy();
+  send_inputs_ahead();
   cores_ = nullptr;
   return kNever;
 }
@@ -84,7 +85,8 @@ void OnlineQueue::started(const Started& run) {
   const Target host = roster_.hosts().offset_of(roster_.host_of(first_of(run.slots)));
   runs_[run.id] = {{held->key(), host, now(), run.end.value(), run.is_backup}, run.slots};
   runs_by_task_.emplace(held->key(), run.id);
-  const Seconds end = Seconds(now()) + holding_time(held->key(), host);
+  const Seconds end =
+      finish_from(Seconds(now()), held->key(), host, std::exchange(held->inputs_due, std::nullopt));
   for_each_slot(run.slots, [&](SlotId slot) {
     busy_until_[roster_.slots().offset_of(slot)] = end;
     lines_[roster_.hosts().offset_of(roster_.host_of(slot))].forecast_at = kNever;
@@ -159,6 +161,10 @@ void OnlineQueue::place(Held& held) {
   Line& line = lines_[host];
   line.tasks.emplace(held.turn, &held);
   ++in_lines_;
+  if (!held.inputs_due && sends_ahead(held.key())) {
+    held.inputs_due = Seconds(now() + transfer_time(held.key(), host));
+    to_fetch_.insert({held.task.job, held.task.task});
+  }
   if (line.forecast_at == Seconds(now()) && line.tasks.rbegin()->second == &held) {
     add_to_forecast(held, line.free_from);
   } else {
@@ -196,14 +202,34 @@ void OnlineQueue::serve(Target host) {
   }
 }
 
-Seconds OnlineQueue::holding_time(TaskKey task, Target host) const {
-  return Seconds(transfer_time(task, host) + runtime(task, host));
+// A task reads a shared file system itself, and an agent that blocks sends files only for a start.
+bool OnlineQueue::sends_ahead(TaskKey task) const {
+  const StorageModel& storage = context().rules.storage;
+  const JobEstimate& job = description(task).estimated();
+  const auto id = to_id<TaskId>(task.task);
+  return storage.kind != StorageModel::Kind::kShared && !storage.is_blocking &&
+         (!job.graph.parents(id).empty() || (job.files && !job.files->inputs(id).empty()));
+}
+
+void OnlineQueue::send_inputs_ahead() {
+  for (const TaskRef task : std::exchange(to_fetch_, {})) {
+    if (const Held* held = find(task); held != nullptr && held->inputs_due) {
+      context().out.order(Fetch{task, host_of(held->target.value())});
+    }
+  }
+}
+
+Seconds OnlineQueue::finish_from(Seconds start, TaskKey task, Target host,
+                                 std::optional<Seconds> inputs_due) const {
+  const Seconds has_inputs =
+      inputs_due ? std::max(start, *inputs_due) : start + Seconds(transfer_time(task, host));
+  return has_inputs + Seconds(runtime(task, host));
 }
 
 void OnlineQueue::add_to_forecast(const Held& held, std::vector<Seconds>& free_from) const {
   const std::size_t width = std::min<std::size_t>(held.task.width, free_from.size());
   std::fill_n(free_from.begin(), width,
-              free_from[width - 1] + holding_time(held.key(), held.target.value()));
+              finish_from(free_from[width - 1], held.key(), held.target.value(), held.inputs_due));
   std::ranges::sort(free_from);
 }
 
@@ -351,7 +377,10 @@ plugin::Offer OnlineQueue::offer(TaskKey task, Target target) {
   const std::vector<Seconds>& free_from = forecast(target);
   const Seconds start =
       free_from[std::min<std::size_t>(request_of(task).width, free_from.size()) - 1];
-  return {target, start.value(), (start + holding_time(task, target)).value()};
+  const std::optional<Seconds> inputs_due =
+      sends_ahead(task) ? std::optional(Seconds(now() + transfer_time(task, target)))
+                        : std::nullopt;
+  return {target, start.value(), finish_from(start, task, target, inputs_due).value()};
 }
 
 std::vector<plugin::Cluster> OnlineQueue::clusters() const {

@@ -79,7 +79,11 @@ class OnlineQueue final : public OnlineAgent, public QueuePolicy {
   void take_from_line(Held& held);
   void serve(Target host);
   std::vector<StartId> runs_of(TaskKey task) const;
-  Seconds holding_time(TaskKey task, Target host) const;
+  bool sends_ahead(TaskKey task) const;
+  void send_inputs_ahead();
+  /// If it takes its cores at `start`.
+  Seconds finish_from(Seconds start, TaskKey task, Target host,
+                      std::optional<Seconds> inputs_due) const;
   std::vector<Seconds>& forecast(Target host);
   void add_to_forecast(const Held& held, std::vector<Seconds>& free_from) const;
 
@@ -90,6 +94,7 @@ class OnlineQueue final : public OnlineAgent, public QueuePolicy {
   std::vector<Line> lines_;
   std::set<Target> to_serve_;
   std::size_t in_lines_ = 0;
+  std::set<TaskRef> to_fetch_;        ///< They have joined a line since the last schedule().
   std::map<TaskKey, Held*> drained_;  ///< They are lost unless they come back before schedule().
   std::map<StartId, Run> runs_;
   std::multimap<TaskKey, StartId> runs_by_task_;
