@@ -65,7 +65,7 @@ constexpr auto kKeys = std::to_array<ScenarioKey>({
      "genseq:jobs=200,load=0.01, or a table of times and workflows",
      &Scenario::arrivals},
     {"workload", "LOG|SPEC",
-     "Rigid jobs: SWF, Grid Engine or sacct, or genseq:jobs=100000,utilization=0.7",
+     "Rigid jobs: a log, such as sacct's or SWF, or genseq:jobs=100000,utilization=0.7",
      &Scenario::workload, true},
     {"window", "FROM..TO", "Use a part of the log: 7d..14d, or 2024-03-01..2024-04-01",
      &Scenario::window},

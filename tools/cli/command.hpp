@@ -23,7 +23,7 @@ constexpr Option kJson{"--json", "", "Print JSON in place of tables"};
 constexpr Option kHtml{"--html", "FILE.html",
                        "Write a report with charts, as one file that works offline"};
 constexpr Option kScenarioFile{"SCENARIO", "", "A scenario file; flags override it"};
-constexpr Option kLogFile{"LOG", "", "SWF, Grid Engine accounting or sacct -P; it may be gzipped",
+constexpr Option kLogFile{"LOG", "", "SWF, or a log of Slurm, PBS, LSF, Grid Engine or Batsim",
                           true};
 
 /// What the user gave. An option goes by the last of its names.

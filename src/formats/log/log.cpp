@@ -66,6 +66,7 @@ class Log::Cursor final : public RecordSource {
     for (; record && !log_.is_in_window(record->submit); record = next_of_file()) {
       ++outside_;
     }
+    logged_submit_ = record ? record->submit : kNever;
     if (record && log_.view_.speedup != 1) {
       first_ = first_.value_or(record->submit);
       record->submit = *first_ + (record->submit - *first_) / log_.view_.speedup;
@@ -74,6 +75,8 @@ class Log::Cursor final : public RecordSource {
   }
 
   std::uint64_t outside() const { return outside_; }
+  /// Of the job last given, before any speed-up.
+  Seconds logged_submit() const { return logged_submit_; }
 
  private:
   std::optional<LogRecord> next_of_file() {
@@ -94,6 +97,7 @@ class Log::Cursor final : public RecordSource {
   std::unique_ptr<LogReader> reader_;
   std::size_t position_ = 0;
   Seconds latest_;
+  Seconds logged_submit_;
   std::optional<Seconds> first_;
   std::uint64_t outside_ = 0;
 };
@@ -133,13 +137,57 @@ Log::Log(InputFile file, LogView view, Warnings& warnings, std::size_t most_in_m
         path_, kWholeFile,
         "the log names no time zone, so the window's dates are UTC; set one with --timezone");
   }
-  if (view_.speedup == 1 && view_.from.offset == Seconds() && view_.to.offset == kNever) {
+  apply_view(warnings);
+}
+
+// No job can have ended before the period began. In a log that is complete from its first job, the
+// first end comes soon, or else jobs arrive until then as they do later.
+std::optional<Seconds> Log::end_of_lead_in() const {
+  constexpr double kLeastMissingJobs = 20;
+  const Seconds lead = first_end_ - first_submit_;
+  const Seconds rest = totals_.last_submit - first_end_;
+  if (totals_.jobs == 0 || rest <= Seconds() || lead < Seconds(kSecondsPerDay) ||
+      lead < rest / 20.0) {
+    return std::nullopt;
+  }
+  double early = 0;
+  Cursor cursor(*this, false);
+  for (auto record = cursor.next(); record && record->submit < first_end_; record = cursor.next()) {
+    ++early;
+  }
+  const double later = static_cast<double>(totals_.jobs) - early;
+  const double expected = later * (lead / rest);
+  return later >= kLeastMissingJobs && expected - early >= kLeastMissingJobs && early < expected / 2
+             ? std::optional(first_end_)
+             : std::nullopt;
+}
+
+void Log::apply_view(Warnings& warnings) {
+  const bool has_start = view_.from.date || view_.from.offset > Seconds();
+  const std::optional<Seconds> complete_from = has_start ? std::nullopt : end_of_lead_in();
+  if (complete_from) {
+    const Seconds lead = *complete_from - first_submit_;
+    const std::string start =
+        header_.origin ? date_text(wall_time(*complete_from)) : fmt::format("{:.0f}", lead.value());
+    warnings.add(path_, kWholeFile,
+                 fmt::format("no job ends in the first {:.1f} days, and few arrive, as when a log "
+                             "holds only the jobs that ended after some date. Rates and fits leave "
+                             "those days out; for a replay, pass --window {}..",
+                             lead.value() / kSecondsPerDay, start));
+    view_.from.offset = view_.is_for_rates ? lead : Seconds();
+  }
+  complete_totals_ = totals_;
+  if (!complete_from && view_.speedup == 1 && view_.from.offset == Seconds() &&
+      view_.to.offset == kNever) {
     return;
   }
-  totals_ = {};
+  totals_ = complete_totals_ = {};
   Cursor cursor(*this);
   while (const std::optional<LogRecord> record = cursor.next()) {
     totals_.add(*record);
+    if (!complete_from || cursor.logged_submit() >= *complete_from) {
+      complete_totals_.add(*record);
+    }
   }
   if (totals_.jobs == 0 && cursor.outside() > 0) {
     warnings.add(path_, kWholeFile, "no job lies in the window");
@@ -162,6 +210,10 @@ void Log::read(InputFile file, Warnings& warnings, std::size_t most_in_memory) {
         is_in_order && record->submit >= totals_.last_submit && !reader->header().has_parts;
     const bool are_all_kept = records.size() == totals_.jobs;
     totals_.add(*record);
+    // Without its wait, a job may have ended at any time.
+    first_end_ = std::min(
+        first_end_, record->wait < 0 ? record->submit
+                                     : record->submit + Seconds(record->wait) + record->runtime);
     if (are_all_kept && (records.size() < most_in_memory || !is_in_order || !can_read_again)) {
       records.push_back(*record);
     }

@@ -21,6 +21,7 @@ struct LogView {
   Bound to{std::nullopt, kNever};  ///< Jobs submitted just then are left out.
   double speedup = 1;              ///< Divides the gaps between jobs, and not their run times.
   std::optional<TimeZone> zone;    ///< Overrides the log's own.
+  bool is_for_rates = false;       ///< Starts where the log is complete, unless `from` is given.
 
   // These throw InputError.
   /// "FROM..TO"; either may be left out.
@@ -53,6 +54,10 @@ class Log {
   /// Of the jobs in view.
   const Totals& totals() const { return totals_; }
 
+  /// A log of the jobs that ended in some period also holds a few that came long before it. These
+  /// are the totals without those, from which rates follow.
+  const Totals& complete_totals() const { return complete_totals_; }
+
   /// Of the whole file, whatever the view.
   Seconds first_submit() const { return first_submit_; }
 
@@ -72,6 +77,9 @@ class Log {
   class Cursor;
 
   void read(InputFile file, Warnings& warnings, std::size_t most_in_memory);
+  /// When the log becomes complete, if that is long after its first job.
+  std::optional<Seconds> end_of_lead_in() const;
+  void apply_view(Warnings& warnings);
   bool is_in_window(Seconds submit) const;
 
   std::string path_;
@@ -80,7 +88,9 @@ class Log {
   TimeZone zone_;
   std::optional<std::vector<LogRecord>> records_;
   Seconds first_submit_ = kNever;  ///< Of the whole file.
+  Seconds first_end_ = kNever;     ///< Likewise.
   Totals totals_;
+  Totals complete_totals_;
 };
 
 }  // namespace echelon

@@ -1,10 +1,11 @@
 #include <algorithm>
-#include <cmath>
+#include <array>
 
 #include <fmt/core.h>
 
-#include "formats/log/log_reader.hpp"
-#include "formats/slurm/values.hpp"
+#include "formats/log/grid_engine_job.hpp"
+#include "formats/log/json_records.hpp"
+#include "formats/log/log_formats.hpp"
 #include "io/numbers.hpp"
 #include "io/text.hpp"
 
@@ -20,16 +21,15 @@ constexpr std::size_t kPriority = 8;
 constexpr std::size_t kSubmit = 9;
 constexpr std::size_t kStart = 10;
 constexpr std::size_t kEnd = 11;
+constexpr std::size_t kFailed = 12;
 constexpr std::size_t kProject = 32;
 constexpr std::size_t kEnvironment = 34;
 constexpr std::size_t kSlots = 35;
 constexpr std::size_t kArrayTask = 36;
 constexpr std::size_t kCategory = 40;
-constexpr std::size_t kParallelTask = 42;
 constexpr std::size_t kLeastFields = 43;
 
-// As seconds this would be the year 5138, and as milliseconds it is 1973.
-constexpr double kLeastMilliseconds = 1e11;
+constexpr std::string_view kDigits = "0123456789";
 
 /// A record's fields, less the surplus that colons in the job's name make.
 std::vector<std::string_view> fields_of(std::string_view line) {
@@ -41,7 +41,8 @@ std::vector<std::string_view> fields_of(std::string_view line) {
     const double submit = parse_number(fields[kSubmit - 1 + surplus]).value_or(-1);
     // The submit time of a task within a parallel job is zero.
     if (std::ranges::all_of(std::array{kJobNumber, kPriority, kStart, kEnd}, is_number) &&
-        (submit == 0 || submit > 1e5) && (surplus == 0 || !is_number(kPriority - 1))) {
+        (submit == 0 || submit > 1e5) &&
+        parse_number(fields[kFailed - 1 + surplus]).value_or(0) < 1e5) {
       const auto name = fields.begin() + kOwner;
       fields.erase(name, name + static_cast<std::ptrdiff_t>(surplus));
       return fields;
@@ -50,139 +51,126 @@ std::vector<std::string_view> fields_of(std::string_view line) {
   return {};
 }
 
-/// "h_rt=3600", or "h_rt=1:00:00", whose colons look like those between fields.
-double hard_time_limit(std::string_view from_category) {
-  constexpr std::string_view kKey = "h_rt=";
-  const std::size_t at = from_category.find(kKey);
-  if (at == std::string_view::npos) {
-    return -1;
-  }
-  const std::string_view rest = from_category.substr(at + kKey.size());
-  const std::vector<std::string_view> parts = split(rest.substr(0, rest.find_first_of(", ")), ':');
-  const auto is_clock_part = [](std::string_view part) {
-    return part.size() <= 2 && parse_count(part);
-  };
-  const double first = parse_number(parts[0]).value_or(-1);
-  if (first >= 0 && parts.size() >= 3 && is_clock_part(parts[1]) && is_clock_part(parts[2])) {
-    return (first * 3600) + (parse_number(parts[1]).value_or(0) * 60) +
-           parse_number(parts[2]).value_or(0);
-  }
-  return first;
+/// Whether a category that ended just before these fields would be followed as it should: by a
+/// number, and then the id of a parallel task, which is none.
+bool may_follow_category(std::span<const std::string_view> fields) {
+  return fields.size() > 1 && parse_number(fields[0]) && !parse_number(fields[1]);
 }
 
-// The log does not hold an environment's allocation rule. These names are customary for $pe_slots.
-constexpr auto kOneHostEnvironments =
-    std::to_array<std::string_view>({"smp", "openmp", "omp", "thread", "threads", "threaded", "shm",
-                                     "shared", "sharedmem", "local", "serial"});
+/// Whether the first field ends in the hours of a time such as "h_rt=1:30:00" or "h_rt=:30:".
+bool ends_in_hours(std::span<const std::string_view> fields) {
+  const std::size_t equals = fields[0].find_last_not_of(kDigits);
+  if (fields.size() < 3 || equals == std::string_view::npos || fields[0][equals] != '=' ||
+      fields[1].find_first_not_of(kDigits) != std::string_view::npos) {
+    return false;
+  }
+  // More of the category may follow the seconds.
+  const std::size_t after = fields[2].find_first_not_of(kDigits);
+  return after == std::string_view::npos
+             ? may_follow_category(fields.subspan(3))
+             : std::string_view(", -").find(fields[2][after]) != std::string_view::npos;
+}
 
-/// The value of a resource in a category such as "-l h_rt=60,mem_free=4G"; empty if it has none.
-std::string_view resource_in(std::string_view category, std::string_view key) {
-  for (std::size_t at = 0; (at = category.find(key, at + 1)) != std::string_view::npos;) {
-    const std::string_view rest = category.substr(at + key.size());
-    if ((category[at - 1] == ' ' || category[at - 1] == ',') && rest.starts_with('=')) {
-      return rest.substr(1, rest.find_first_of(", :") - 1);
+/// How many of the fields, from the first, colons have made of the category.
+std::size_t fields_of_category(std::span<const std::string_view> fields) {
+  std::size_t count = 1;
+  while (count < fields.size()) {
+    if (ends_in_hours(fields.subspan(count - 1))) {
+      count += 2;
+    } else if (!parse_number(fields[count])) {
+      ++count;
+    } else {
+      break;
     }
   }
-  return {};
+  return count;
 }
 
-/// In Grid Engine's sizes, capitals are powers of 1024, and small letters of 1000.
-Bytes size_of(std::string_view text) {
-  const std::size_t power =
-      text.empty() ? std::string_view::npos : std::string_view("kmgt").find(text.back());
-  if (power == std::string_view::npos) {
-    return Bytes(slurm::parse_amount(text).value_or(0));
-  }
-  return Bytes(slurm::parse_amount(text.substr(0, text.size() - 1),
-                                   std::pow(1000.0, static_cast<double>(power + 1)))
-                   .value_or(0));
+bool is_json_record(std::string_view line) {
+  return line.starts_with('{') && shows_json_key(line, "job_number");
 }
 
-class GridEngineReader final : public LogReader {
+class GridEngineReader final : public LineLog {
  public:
-  GridEngineReader(LineReader lines, Warnings& warnings) : LogReader(std::move(lines), warnings) {
-    own_header().format = "grid-engine";
+  GridEngineReader(LineReader lines, Warnings& warnings)
+      : LineLog("grid-engine", std::move(lines), warnings) {
     own_header().origin = 0;
   }
 
  private:
-  std::optional<Entry> parse(std::string_view line) override {
-    if (trimmed(line).starts_with('#')) {
+  std::optional<Entry> parse(std::string_view text) override {
+    text = trimmed(text);
+    if (text.starts_with('#')) {
       return std::nullopt;
     }
-    const std::vector<std::string_view> fields = fields_of(line);
+    if (text.size() == 1) {
+      warn("a line of one character is ignored, as it is by qacct");
+      return std::nullopt;
+    }
+    return text.starts_with("{\"") || is_json_record(text) ? from_json(text) : from_colons(text);
+  }
+
+  std::optional<Entry> from_colons(std::string_view record) {
+    const std::vector<std::string_view> fields = fields_of(record);
     if (fields.empty()) {
-      lines().reject(
+      reject(
           fmt::format("a Grid Engine record has at least {} fields, with times in fields {} to {}; "
                       "is the file truncated?",
                       kLeastFields, kSubmit, kEnd));
     }
     const auto text = [&](std::size_t position) { return fields[position - 1]; };
-    const double submit = number(text(kSubmit), "the submit time");
-    const double start = number(text(kStart), "the start time");
-    const double end = number(text(kEnd), "the end time");
-    // With colons in the category the position is off, and a number does not come before it.
-    if (text(kParallelTask) != "NONE" && !parse_count(text(kParallelTask)) &&
-        text(kParallelTask - 1).find('.') != std::string_view::npos &&
-        parse_number(text(kParallelTask - 1)) && parse_number(text(kParallelTask + 1))) {
-      return skip("part of a job that has its own record");
-    }
-    if (start == 0) {
-      return skip("never ran");
-    }
-
-    LogId id{parse_count(text(kJobNumber)).value_or(0)};
-    if (const double task = number(text(kArrayTask), "the array task"); task > 0 && task < 4e9) {
-      id = {id.number, static_cast<std::uint32_t>(task), '.'};
-    }
-    const double unit = start >= kLeastMilliseconds ? 1000 : 1;
-    return Entry{.id = id,
-                 .submit = submit == 0 ? -1 : submit / unit,
-                 .wait = (start - submit) / unit,
-                 .runtime = (end - start) / unit,
-                 .requested = hard_time_limit({text(kCategory).begin(), line.end()}),
-                 .cores = number(text(kSlots), "the number of slots"),
-                 .request = request(fields, {text(kCategory).begin(), line.end()})};
+    const std::span<const std::string_view> rest = std::span(fields).subspan(kCategory - 1);
+    const std::size_t length = fields_of_category(rest);
+    // The time spent waiting for I/O stands between them.
+    const std::string_view task = length + 1 < rest.size() ? rest[length + 1] : "";
+    return grid_engine_job({.queue = text(kQueue),
+                            .group = text(kGroup),
+                            .owner = text(kOwner),
+                            .project = text(kProject),
+                            .environment = text(kEnvironment),
+                            .category = {rest.front().begin(), rest[length - 1].end()},
+                            .parallel_task = parse_count(task) ? "" : task,
+                            .number = parse_count(text(kJobNumber)).value_or(0),
+                            .array_task = number(text(kArrayTask), "the array task"),
+                            .slots = number(text(kSlots), "the number of slots"),
+                            .submit = number(text(kSubmit), "the submit time"),
+                            .start = number(text(kStart), "the start time"),
+                            .end = number(text(kEnd), "the end time")},
+                           *this);
   }
 
-  std::shared_ptr<const JobRequest> request(const std::vector<std::string_view>& fields,
-                                            std::string_view category) {
-    const auto name = [&](std::size_t position) {
-      return fields[position - 1] == "NONE" ? "" : fields[position - 1];
-    };
-    const auto first_of = [&](std::initializer_list<std::string_view> keys) {
-      std::string_view value;
-      for (const std::string_view key : keys) {
-        value = value.empty() ? resource_in(category, key) : value;
-      }
-      return value;
-    };
-    const std::string_view memory = first_of({"m_mem_free", "mem_free", "h_vmem"});
-    const std::string_view gpus = first_of({"gpu", "gpus"});
-    const std::string_view account = name(kProject).empty() ? name(kGroup) : name(kProject);
-    const std::string key = fmt::format("{}:{}:{}:{}:{}:{}", name(kOwner), account, name(kQueue),
-                                        name(kEnvironment), memory, gpus);
-    return request_for(key, [&] {
-      JobRequest read{{std::string(name(kOwner)), std::string(account), std::string(name(kQueue))}};
-      read.parallel_environment = name(kEnvironment);
-      read.nodes =
-          std::ranges::count(kOneHostEnvironments, lower_case(name(kEnvironment))) > 0 ? 1 : 0;
-      read.memory = size_of(memory);
-      read.memory_per = memory.empty() ? JobRequest::MemoryPer::kJob : JobRequest::MemoryPer::kCore;
-      read.gpus = static_cast<std::uint32_t>(std::clamp(parse_number(gpus).value_or(0), 0.0, 1e6));
-      return read;
+  std::optional<Entry> from_json(std::string_view text) {
+    // The record's texts lie in the value.
+    const auto [value, record] = read_json_record(*this, text, [](const JsonValue& job) {
+      const auto name = [&](std::string_view key) {
+        return job.find(key) == nullptr ? "" : job.at(key).text_view();
+      };
+      return std::pair(
+          job, GridEngineRecord{.queue = name("qname"),
+                                .group = name("group"),
+                                .owner = name("owner"),
+                                .project = name("project"),
+                                .environment = name("granted_pe"),
+                                .category = name("category"),
+                                .parallel_task = name("pe_taskid"),
+                                .number = parse_count(job.at("job_number").text_view()).value_or(0),
+                                .array_task = parse_number(name("task_number")).value_or(0),
+                                .slots = job.at("slots").number(),
+                                .submit = job.at("submission_time").number(),
+                                .start = job.at("start_time").number(),
+                                .end = job.at("end_time").number()});
     });
+    return grid_engine_job(record, *this);
   }
 };
 
 }  // namespace
 
-LogFormat grid_engine_format() {
-  return {"grid-engine",
-          [](std::string_view line, bool /*is_below_title*/) { return !fields_of(line).empty(); },
-          [](LineReader lines, Warnings& warnings) -> std::unique_ptr<LogReader> {
-            return std::make_unique<GridEngineReader>(std::move(lines), warnings);
-          }};
+LineFormat grid_engine_format() {
+  return {[](std::string_view line, bool /*is_below_title*/) {
+            return is_json_record(line) || !fields_of(line).empty();
+          },
+          open_lines<GridEngineReader>};
 }
 
 }  // namespace echelon

@@ -6,9 +6,9 @@
 
 #include <fmt/core.h>
 
+#include "formats/log/swf_request.hpp"
 #include "io/limits.hpp"
 #include "io/numbers.hpp"
-#include "io/text.hpp"
 
 namespace echelon {
 namespace {
@@ -19,56 +19,46 @@ constexpr double kMostCores = 1e9;
 // A log may have as many different requests as jobs.
 constexpr std::size_t kMostRequestsKept = 20'000;
 
-/// A spreadsheet writes the separators of an empty row.
-bool is_blank_row(std::string_view line) {
-  return line.find_first_not_of(" \t\r\n|;,\"") == std::string_view::npos;
-}
-
-// A spreadsheet puts a comment in quotes if it holds the separator.
-bool is_log_comment(std::string_view line) {
-  return line.starts_with(';') || line.starts_with('#') || line.starts_with("\";");
-}
-
-/// Neither a damaged record nor the start of XML or JSON.
-bool may_be_title(std::string_view line) {
-  return line.find_first_of("0123456789-<{[") != 0 && std::ranges::count(line, ':') < 8;
-}
-
-struct LogStart {
-  LogFormat format;
-  Line line;  ///< Of the first record or the header.
-};
-
-std::optional<LogStart> start_of_log(const InputFile& file) {
-  const std::string_view head = file.peek();
-  bool has_swf_comment = false;
-  std::size_t titles = 0;
-  std::size_t number = 0;
-  for (const std::string_view line : split(head, line_end_of(head))) {
-    ++number;
-    has_swf_comment = has_swf_comment || (titles == 0 && line.starts_with(';'));
-    if (is_blank_row(line) || is_log_comment(line)) {
-      continue;
-    }
-    for (const LogFormat& format : {sacct_format(), grid_engine_format(), swf_format()}) {
-      if (format.starts_with(line, titles > 0)) {
-        return LogStart{format, Line{number}};
-      }
-    }
-    if (!may_be_title(line) || ++titles > limits::kTitleLines) {
-      break;
-    }
-  }
-  return has_swf_comment ? std::optional(LogStart{swf_format(), Line{1}}) : std::nullopt;
-}
+constexpr std::size_t kMostLeftOutShown = 20;
 
 }  // namespace
 
-std::nullopt_t LogReader::skip(std::string_view reason) {
+LogReader::LogReader(std::string format, std::string path, Warnings& warnings)
+    : path_(std::move(path)), warnings_(warnings) {
+  header_.format = std::move(format);
+}
+
+std::nullopt_t LogReader::skip(std::string_view reason, Line where) {
   const auto known = header_.skipped.find(reason);
   ++(known == header_.skipped.end() ? header_.skipped[std::string(reason)] : known->second);
-  warn(fmt::format("a record is skipped: {}", reason));
+  warnings_.add(path_, where, fmt::format("a record is skipped: {}", reason));
   return std::nullopt;
+}
+
+void LogReader::warn_once(std::string_view what) {
+  if (!told_.contains(what) && told_.size() <= limits::kKindsOfWarning) {
+    told_.emplace(what);
+    warn(what);
+  }
+}
+
+void LogReader::leave_out(std::string_view name) {
+  if (left_out_.size() <= kMostLeftOutShown && !left_out_.contains(name)) {
+    left_out_.emplace(name);
+  }
+}
+
+void LogReader::warn_of_left_out() {
+  std::string names;
+  for (const std::string& name : left_out_) {
+    names += (names.empty() ? "" : ", ") + in_quotes(name.substr(0, 40));
+  }
+  if (!names.empty()) {
+    warnings_.add(path_, kWholeFile,
+                  fmt::format("jobs ask for more than is simulated: {}{}", names,
+                              left_out_.size() > kMostLeftOutShown ? ", and perhaps others" : ""));
+  }
+  left_out_.clear();
 }
 
 double LogReader::number(std::string_view text, std::string_view field) const {
@@ -81,7 +71,7 @@ double LogReader::number(std::string_view text, std::string_view field) const {
   std::optional<double> value = parse_number(text);
   value = value ? value : parse_number(with_decimal_point(text));
   if (!value) {
-    lines_.reject(
+    reject(
         fmt::format("{} must be a number, not {}{}", field, in_quotes(text), comma_advice(text)));
   }
   return *value;
@@ -93,8 +83,8 @@ std::shared_ptr<const JobRequest> LogReader::share(JobRequest request) {
   }
   header_.owners.insert(request.owner);
   if (header_.owners.size() > limits::kOwners) {
-    lines_.reject(fmt::format("the limit is {} combinations of user, account, partition and QOS",
-                              limits::kOwners));
+    reject(fmt::format("the limit is {} combinations of user, account, partition and QOS",
+                       limits::kOwners));
   }
   header_.has_needs = header_.has_needs || request.nodes > 0 || request.memory > Bytes() ||
                       request.gpus > 0 || !request.constraints.empty();
@@ -108,32 +98,25 @@ std::shared_ptr<const JobRequest> LogReader::keep(const std::string& text, JobRe
   return requests_[text] = share(std::move(request));
 }
 
-std::optional<LogReader::Entry> LogReader::read_line(std::string_view line) {
-  if (is_blank_row(line)) {
-    return std::nullopt;
-  }
-  if (lines_.line() < first_line_ && !is_log_comment(trimmed(line))) {
-    warn("a line above the log is taken for a title");
-    return std::nullopt;
-  }
-  return parse(line);
+std::shared_ptr<const JobRequest> LogReader::share_alike(JobRequest request) {
+  const std::string key = request_line(request, [](const JobRequest&) { return std::size_t{0}; });
+  return request_for(key, [&] { return std::move(request); });
 }
 
 std::optional<LogRecord> LogReader::next() {
   std::size_t lines_read = 0;
-  while (const std::optional<std::string_view> line = lines_.next()) {
+  while (advance()) {
     if (++lines_read > limits::kLinesWithoutAJob) {
-      lines_.reject(
+      reject(
           fmt::format("the limit is {} lines in a row without a job", limits::kLinesWithoutAJob));
     }
-    std::optional<Entry> entry = read_line(*line);
+    std::optional<Entry> entry = read_entry();
     if (!entry) {
       continue;
     }
     if (entry->submit > kLongestTime || entry->runtime > kLongestTime ||
         entry->cores > kMostCores) {
-      lines_.reject(
-          fmt::format("the limits are {:g} seconds and {:g} cores", kLongestTime, kMostCores));
+      reject(fmt::format("the limits are {:g} seconds and {:g} cores", kLongestTime, kMostCores));
     }
     if (entry->runtime < 0) {
       skip("no run time");
@@ -154,22 +137,8 @@ std::optional<LogRecord> LogReader::next() {
                        std::move(entry->request)};
     }
   }
+  warn_of_left_out();
   return std::nullopt;
-}
-
-bool is_log(InputFile& file) {
-  return start_of_log(file).has_value();
-}
-
-std::unique_ptr<LogReader> open_log(InputFile file, Warnings& warnings) {
-  const std::optional<LogStart> start = start_of_log(file);
-  if (!start) {
-    file.require_text();
-    refuse(file.path(), Line{1}, fmt::format("this is {}", kNoLog));
-  }
-  std::unique_ptr<LogReader> reader = start->format.open(LineReader(std::move(file)), warnings);
-  reader->start_at(start->line);
-  return reader;
 }
 
 }  // namespace echelon

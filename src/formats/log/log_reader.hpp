@@ -4,7 +4,8 @@
 #include <unordered_map>
 
 #include "formats/log/log_record.hpp"
-#include "io/line_reader.hpp"
+#include "io/diagnostics.hpp"
+#include "io/input_file.hpp"
 
 namespace echelon {
 
@@ -12,18 +13,7 @@ namespace echelon {
 /// (docs/logs.md) are here.
 class LogReader : public RecordSource {
  public:
-  LogReader(LineReader lines, Warnings& warnings) : lines_(std::move(lines)), warnings_(warnings) {}
-
-  std::optional<LogRecord> next() final;
-
-  /// Makes the lines above this one a title, but for comments.
-  void start_at(Line line) { first_line_ = line; }
-
-  /// Complete once next() has given nothing.
-  const LogHeader& header() const { return header_; }
-
- protected:
-  /// A job as its line gives it. Negative means unknown.
+  /// A job as its record gives it. Negative means unknown.
   struct Entry {
     LogId id;
     double submit = -1;
@@ -35,12 +25,27 @@ class LogReader : public RecordSource {
     bool was_preempted = false;
   };
 
-  /// Gets each line that is not blank. Gives nothing for one that is no job, and calls skip() if it
-  /// is a record all the same.
-  virtual std::optional<Entry> parse(std::string_view line) = 0;
+  LogReader(std::string format, std::string path, Warnings& warnings);
 
-  std::nullopt_t skip(std::string_view reason);
-  void warn(std::string_view what) { warnings_.add(lines_.path(), lines_.line(), what); }
+  std::optional<LogRecord> next() final;
+
+  /// Complete once next() has given nothing.
+  const LogHeader& header() const { return header_; }
+
+  // The rest is for the formats. Messages name the line of the record that is being read.
+
+  LogHeader& own_header() { return header_; }
+  const std::string& path() const { return path_; }
+  virtual Line line() const = 0;
+
+  std::nullopt_t skip(std::string_view reason) { return skip(reason, line()); }
+  std::nullopt_t skip(std::string_view reason, Line where);
+  void warn(std::string_view what) { warnings_.add(path_, line(), what); }
+  /// For what holds of the whole file, where a count would say nothing.
+  void warn_once(std::string_view what);
+  /// Jobs ask for this, and no JobRequest can hold it. One warning lists all such things.
+  void leave_out(std::string_view name);
+  [[noreturn]] void reject(std::string_view cause) const { refuse(path_, line(), cause); }
   /// Throws InputError, which names `field`, unless `text` is a number.
   double number(std::string_view text, std::string_view field) const;
 
@@ -51,36 +56,30 @@ class LogReader : public RecordSource {
     return known != requests_.end() ? known->second : keep(text, read());
   }
   std::shared_ptr<const JobRequest> share(JobRequest request);
+  /// The same, but equal requests become one.
+  std::shared_ptr<const JobRequest> share_alike(JobRequest request);
 
-  LineReader& lines() { return lines_; }
-  LogHeader& own_header() { return header_; }
+ protected:
+  /// Goes to the next record; false at the end of the file.
+  virtual bool advance() = 0;
+  /// Gives nothing for a record that is no job, and calls skip() if it stands for one all the same.
+  virtual std::optional<Entry> read_entry() = 0;
 
  private:
-  std::optional<Entry> read_line(std::string_view line);
   std::shared_ptr<const JobRequest> keep(const std::string& text, JobRequest request);
+  void warn_of_left_out();
 
-  Line first_line_{1};
-  LineReader lines_;
+  std::string path_;
   Warnings& warnings_;
   LogHeader header_;
   std::unordered_map<std::string, std::shared_ptr<const JobRequest>> requests_;
+  std::set<std::string, std::less<>> told_;
+  std::set<std::string, std::less<>> left_out_;
 };
-
-struct LogFormat {
-  std::string_view name;
-  /// Whether a file of this format could have this as its first line that is no comment. Below a
-  /// title, the line must leave no doubt.
-  bool (*starts_with)(std::string_view line, bool is_below_title);
-  std::unique_ptr<LogReader> (*open)(LineReader lines, Warnings& warnings);
-};
-
-LogFormat swf_format();
-LogFormat grid_engine_format();
-LogFormat sacct_format();
 
 constexpr std::string_view kNoLog =
-    "no log in SWF, Grid Engine accounting or 'sacct -P' format (the last needs its header line "
-    "and its bars)";
+    "no log in SWF, from Slurm's sacct, Grid Engine, PBS or LSF, or of Batsim (sacct's table needs "
+    "its header line, unless it has XDMoD's columns)";
 
 /// Whether the file starts like a log. It consumes nothing.
 bool is_log(InputFile& file);

@@ -5,7 +5,7 @@
 
 #include <fmt/core.h>
 
-#include "formats/log/log_reader.hpp"
+#include "formats/log/log_formats.hpp"
 #include "formats/log/swf_request.hpp"
 #include "io/numbers.hpp"
 #include "io/text.hpp"
@@ -59,11 +59,9 @@ char swf_separator_of(std::string_view record) {
   return end == std::string_view::npos || record[end] == '\t' ? ' ' : record[end];
 }
 
-class SwfReader final : public LogReader {
+class SwfReader final : public LineLog {
  public:
-  SwfReader(LineReader lines, Warnings& warnings) : LogReader(std::move(lines), warnings) {
-    own_header().format = "swf";
-  }
+  SwfReader(LineReader lines, Warnings& warnings) : LineLog("swf", std::move(lines), warnings) {}
 
  private:
   std::optional<Entry> parse(std::string_view line) override {
@@ -77,9 +75,8 @@ class SwfReader final : public LogReader {
     separator_ = expected_fields_ ? separator_ : swf_separator_of(line);
     const Fields fields(line, separator_);
     if (fields.count < expected_fields_.value_or(kLeastSwfFields)) {
-      lines().reject(
-          fmt::format("an SWF record needs {} fields, and this has {}; is the file truncated?",
-                      expected_fields_.value_or(kStandardFields), fields.count));
+      reject(fmt::format("an SWF record needs {} fields, and this has {}; is the file truncated?",
+                         expected_fields_.value_or(kStandardFields), fields.count));
     }
     // Counted from 1, as in the format's definition.
     const auto field = [&](std::size_t position, std::string_view name) {
@@ -177,7 +174,7 @@ class SwfReader final : public LogReader {
       origin = unix_time;
     } else if (origin.value_or(0) == 0 || unix_time < *origin) {
       if (origin != unix_time) {
-        lines().reject(
+        reject(
             "a second log starts here, and its times cannot be placed after those above; join "
             "files oldest first, each with its UnixStartTime");
       }
@@ -238,11 +235,8 @@ bool is_swf_record(std::string_view line, bool is_below_title) {
 
 }  // namespace
 
-LogFormat swf_format() {
-  return {"swf", is_swf_record,
-          [](LineReader lines, Warnings& warnings) -> std::unique_ptr<LogReader> {
-            return std::make_unique<SwfReader>(std::move(lines), warnings);
-          }};
+LineFormat swf_format() {
+  return {is_swf_record, open_lines<SwfReader>};
 }
 
 }  // namespace echelon

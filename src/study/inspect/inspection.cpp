@@ -100,7 +100,9 @@ std::optional<double> quotient(double amount, double divisor) {
 }  // namespace
 
 std::optional<double> LogFacts::jobs_per_hour() const {
-  return quotient(static_cast<double>(totals.jobs), span().value() / kSecondsPerHour);
+  const Log::Totals jobs = complete.value_or(totals);
+  return quotient(static_cast<double>(jobs.jobs),
+                  (jobs.last_submit - jobs.first_submit).value() / kSecondsPerHour);
 }
 
 std::optional<double> LogFacts::mean_core_seconds() const {
@@ -108,7 +110,8 @@ std::optional<double> LogFacts::mean_core_seconds() const {
 }
 
 std::optional<double> LogFacts::busy_cores() const {
-  return quotient(totals.core_seconds.value(), span().value());
+  const Log::Totals jobs = complete.value_or(totals);
+  return quotient(jobs.core_seconds.value(), (jobs.last_submit - jobs.first_submit).value());
 }
 
 std::optional<double> LogFacts::mean_wait() const {
@@ -116,7 +119,7 @@ std::optional<double> LogFacts::mean_wait() const {
 }
 
 LogFacts facts_of(const Log& log) {
-  LogFacts facts{log.header(), log.totals(), {}, {}};
+  LogFacts facts{log.header(), log.totals(), {}, {}, log.complete_totals()};
   if (log.header().origin && facts.totals.jobs > 0) {
     facts.first_date = log.wall_time(facts.totals.first_submit);
     facts.last_date = log.wall_time(facts.totals.last_submit);
@@ -168,7 +171,7 @@ Inspection inspect(const std::string& file_or_spec, std::uint64_t seed,
            "this is " + std::string(kNoWorkflow) + ", no platform (XML), no model (JSON), and " +
                std::string(kNoLog));
   }
-  if (file.first_character() == '<' && !is_html(file) &&
+  if (file.first_character() == '<' && !is_html(file) && !trimmed(file.text).ends_with('}') &&
       lower_case(XmlDocument(file).root_name()) == "platform") {
     return inspect_platform(file);
   }

@@ -46,6 +46,8 @@ struct LogFacts {
   /// Of the first and the last job, if the log has any and says when it was.
   std::optional<WallTime> first_date;
   std::optional<WallTime> last_date;
+  /// As Log::complete_totals(), where the jobs are a log's.
+  std::optional<Log::Totals> complete = {};
 
   Seconds span() const { return totals.last_submit - totals.first_submit; }
   // These give nothing where there is nothing to divide by.

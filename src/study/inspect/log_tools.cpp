@@ -105,7 +105,9 @@ FitReport fit_log(const FitRequest& request) {
     outputs.add(request.html_path, "the report");
   }
   Warnings warnings;
-  const Log log(InputFile(request.log_path), request.view, warnings);
+  LogView view = request.view;
+  view.is_for_rates = true;
+  const Log log(InputFile(request.log_path), view, warnings);
   const Calendar calendar = calendar_of(log, request.holidays);
   Fit fit = fit_model(log, calendar, form, request.seed, warnings);
   out.write(to_json(fit.model));

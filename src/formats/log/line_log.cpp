@@ -1,0 +1,52 @@
+#include "formats/log/line_log.hpp"
+
+#include <utility>
+
+#include "io/text.hpp"
+
+namespace echelon {
+
+bool is_blank_row(std::string_view line) {
+  return line.find_first_not_of(" \t\r\n|;,\"") == std::string_view::npos;
+}
+
+// A spreadsheet puts a comment in quotes if it holds the separator.
+bool is_log_comment(std::string_view line) {
+  return line.starts_with(';') || line.starts_with('#') || line.starts_with("\";");
+}
+
+std::optional<std::string_view> LineLog::look_ahead() {
+  if (!std::exchange(has_looked_ahead_, true)) {
+    ahead_ = lines_.next();
+  }
+  return ahead_;
+}
+
+std::optional<std::string_view> LineLog::next_line() {
+  const std::optional<std::string_view> next = look_ahead();
+  has_looked_ahead_ = false;
+  line_ = lines_.line();
+  return next;
+}
+
+bool LineLog::advance() {
+  const std::optional<std::string_view> next = next_line();
+  text_ = next.value_or("");
+  if (!next) {
+    finish();
+  }
+  return next.has_value();
+}
+
+std::optional<LogReader::Entry> LineLog::read_entry() {
+  if (is_blank_row(text_)) {
+    return std::nullopt;
+  }
+  if (line_ < first_line_ && !is_log_comment(trimmed(text_))) {
+    warn("a line above the log is taken for a title");
+    return std::nullopt;
+  }
+  return parse(text_);
+}
+
+}  // namespace echelon
