@@ -46,7 +46,25 @@ std::optional<WorkflowFormat> yaml_or_dot(std::string_view text) {
   return graph ? std::optional(WorkflowFormat::kDot) : std::nullopt;
 }
 
+// What a Snakefile prints stands above its graph, and may start as JSON, XML or STG does.
+std::optional<WorkflowFormat> graph_below_print(const TextFile& file) {
+  constexpr std::size_t kLongestPrint = std::size_t{1} << 16U;
+  const std::string_view head = std::string_view(file.text).substr(0, kLongestPrint);
+  const std::string_view text = trimmed(file.text);
+  if (text.find_first_of("{<0123456789") != 0 || is_html(file)) {
+    return std::nullopt;
+  }
+  if (text.ends_with('}') && find_dot_graph(head)) {
+    return WorkflowFormat::kDot;
+  }
+  return !text.ends_with('>') && find_flowchart(head) ? std::optional(WorkflowFormat::kMermaid)
+                                                      : std::nullopt;
+}
+
 std::optional<WorkflowFormat> workflow_format(const TextFile& file) {
+  if (const auto format = graph_below_print(file)) {
+    return format;
+  }
   if (file.first_character() == '<') {
     return is_html(file) ? WorkflowFormat::kPage : WorkflowFormat::kDax;
   }

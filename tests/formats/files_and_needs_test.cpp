@@ -67,7 +67,7 @@ TEST_F(FilesAndNeeds, EachWriteIsAFileAndOtherReadsAreExternal) {
   EXPECT_THAT(file_outline(read),
               ElementsAre("conf:0 >b", "log:3 a>", "out:10 a>merge", "out:20 b>merge",
                           "out:7 >other", "ref:500 >a,b", "ref:600 >merge"));
-  EXPECT_THAT(warnings(), IsEmpty());
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("w:6: a file has one size where it is written")));
   Warnings later;
   read.warn_of_unsized_inputs(later);
   EXPECT_THAT(later.messages(),

@@ -284,5 +284,69 @@ TEST_F(WorkflowFormats, RealFilesHaveTheirIndependentlyComputedFacts) {
   EXPECT_GT(checked, 0U);
 }
 
+TEST_F(WorkflowFormats, DasksBlankBoxesAreData) {
+  const std::string edges = "f -> x; x -> g; g -> y }";
+  const std::string tasks = "digraph { node [shape=circle] f [label=load] g [label=sum] ";
+  const WorkflowDraft read = draft(tasks + R"(node [shape=box label=""] )" + edges);
+  EXPECT_EQ(read.workflow.graph.task_count(), 2U);
+  EXPECT_EQ(read.workflow.graph.edge_count(), 1U);
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("a blank box is taken as Dask's data")));
+  EXPECT_EQ(draft(tasks + "node [shape=box] " + edges).workflow.graph.task_count(), 4U);
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("boxes and circles alternate")));
+}
+
+TEST_F(WorkflowFormats, DotIdsThatDifferInBackslashesStayApart) {
+  const WorkflowDraft read = draft(R"(digraph { "a\\b" -> "a\b"; "a\b" -> c; "a\\b" -> c })");
+  EXPECT_EQ(read.workflow.graph.task_count(), 3U);
+  EXPECT_EQ(read.workflow.graph.edge_count(), 3U);
+  EXPECT_EQ(read.id(TaskId{0}), R"(a\b)");
+}
+
+TEST_F(WorkflowFormats, WhatIsPrintedAboveAGraphMayLookLikeAnotherFormat) {
+  for (const std::string printed :
+       {"{'threads': 2}\n", "{\"a\": 1}\n", "<Config at 0x1>\n", "3\n"}) {
+    EXPECT_EQ(draft(printed + "digraph { a -> b }\n").workflow.graph.task_count(), 2U);
+    EXPECT_THAT(warnings(), ElementsAre("w:1: the text before 'digraph' is skipped"));
+    EXPECT_EQ(draft(printed + "flowchart TB\n a --> b\n").workflow.graph.task_count(), 2U);
+  }
+}
+
+TEST_F(WorkflowFormats, StgMayStartWithTwoNumbers) {
+  EXPECT_EQ(total_runtime(draft("2 8\n1 4 0\n2 6 1 1\n").workflow), Seconds(10));
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("w:1: the number after the count")));
+  EXPECT_THAT(fault("2 8\n1 4\n"), HasSubstr("this is no workflow"));
+}
+
+TEST_F(WorkflowFormats, AUseWithoutALinkAndAConflictOfSizesAreTold) {
+  const WorkflowDraft read = draft(R"(<adag version="2.1">
+      <job id="a" runtime="1"><uses file="f" link="output" size="10"/><uses file="notes"/></job>
+      <job id="b" runtime="1"><uses file="f" link="input" size="99"/></job>
+      <child ref="b"><parent ref="a"/></child></adag>)");
+  EXPECT_EQ(read.workflow.graph.children(TaskId{0}).front().bytes, Bytes(10));
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("w:2: a file without a link"),
+                                      HasSubstr("w:3: a file has one size where it is written")));
+}
+
+TEST_F(WorkflowFormats, MachinesOfUnequalSpeedAreTold) {
+  const auto with_second_rate = [](const std::string& rate) {
+    return R"({"workflow": {"specification": {"tasks": [{"id": "a", "parents": []}]},
+        "execution": {"tasks": [{"id": "a", "runtimeInSeconds": 5}], "machines":
+        [{"cpu": {"speedInMHz": 2000}}, {"cpu": {"speedInMHz": )" +
+           rate + "}}]}}}";
+  };
+  EXPECT_EQ(total_runtime(draft(with_second_rate("3000")).workflow), Seconds(5));
+  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("the machines ran at 2000 to 3000 MHz")));
+  draft(with_second_rate("2100"));
+  EXPECT_THAT(warnings(), IsEmpty());
+}
+
+TEST(RandomWorkflow, TooManyEdgesAreRefusedBeforeAnyIsMade) {
+  for (const char* spec :
+       {"random:tasks=2000000,parents=1000,span=10", "random:tasks=2000000,out_degree=500"}) {
+    EXPECT_THAT(refusal([&] { generate_workflow(spec, 1); }),
+                HasSubstr("about 1e+09 edges, and the limit is 2e+08"));
+  }
+}
+
 }  // namespace
 }  // namespace echelon::test

@@ -111,7 +111,6 @@ class DaxReader final : public XmlVisitor {
       refuse(file_.path, element.line,
              fmt::format("this is DAX version {}; 2.1 and 3.x are read", in_quotes(version)));
     }
-    needs_link_ = !version.starts_with('3');
   }
 
   void open_part(const XmlElement& element) {
@@ -161,7 +160,7 @@ class DaxReader final : public XmlVisitor {
   void open_use(const XmlElement& element) {
     const bool has_name_only = !dax_attribute(element, "file") && dax_attribute(element, "name");
     use_.file = required(element, has_name_only ? "name" : "file");
-    if (!needs_link_ && !dax_attribute(element, "link")) {
+    if (!dax_attribute(element, "link")) {
       warnings_.add(file_.path, element.line, "a file without a link is neither read nor written");
       return;
     }
@@ -224,7 +223,6 @@ class DaxReader final : public XmlVisitor {
   const TextFile& file_;
   Warnings& warnings_;
   PegasusWorkflow workflow_;
-  bool needs_link_ = true;
   std::size_t depth_ = 0;
   Part part_ = Part::kOther;
   std::string name_;  ///< Of the open <child> or <file>.

@@ -33,9 +33,7 @@ class DotReader {
       if (has_processes && is_channel(graph_.nodes[node])) {
         warnings_.add(
             path_, graph_.nodes[node].line,
-            std::string(graph_.nodes[node].is_channel ? "a node" : "a point or a blank circle") +
-                " is taken as Nextflow's channel or operator, and "
-                "as no task; dependencies pass through it");
+            why_no_task(graph_.nodes[node]) + ", and as no task; dependencies pass through it");
         task_of_.add(std::nullopt);
       } else {
         task_of_.add(add_task(node, reference_speed));
@@ -43,6 +41,7 @@ class DotReader {
     }
     drop_repeated_arrows();
     warn_of_broken_joins();
+    warn_of_alternating_shapes();
     reached_from_ = decltype(reached_from_)(graph_.nodes.size());
     for (const Symbol node : graph_.nodes.ids()) {
       if (task_of_[node]) {
@@ -68,7 +67,30 @@ class DotReader {
 
   bool is_channel(const DotGraph::Attributes& node) const {
     return node.is_channel || (!has_sizes_ && label(node).empty() &&
-                               (node.is_point || (node.is_circle && node.label)));
+                               (node.is_point || ((node.is_circle || node.is_box) && node.label)));
+  }
+
+  static std::string why_no_task(const DotGraph::Attributes& node) {
+    if (node.is_box) {
+      return "a blank box is taken as Dask's data";
+    }
+    return std::string(node.is_channel ? "a node" : "a point or a blank circle") +
+           " is taken as Nextflow's channel or operator";
+  }
+
+  // Some tools draw data as boxes and others as circles, so which are the tasks is unknown.
+  void warn_of_alternating_shapes() {
+    const auto alternates = [&](const Arrow& arrow) {
+      const DotGraph::Attributes& from = graph_.nodes[arrow.from];
+      const DotGraph::Attributes& to = graph_.nodes[arrow.to];
+      return task_of_[arrow.from] && task_of_[arrow.to] &&
+             ((from.is_box && to.is_circle) || (from.is_circle && to.is_box));
+    };
+    if (!has_sizes_ && graph_.arrows.size() > 1 && std::ranges::all_of(graph_.arrows, alternates)) {
+      warnings_.add(path_, graph_.arrows.front().line,
+                    "boxes and circles alternate, as if one of them were data, but all count as "
+                    "tasks; give the data an empty label");
+    }
   }
 
   TaskId add_task(Symbol symbol, Speed reference_speed) {

@@ -105,6 +105,7 @@ class DotParser {
       if (sets_shape) {
         target.is_point = values.is_point;
         target.is_circle = values.is_circle;
+        target.is_box = values.is_box;
       }
       target.cores = values.cores ? values.cores : target.cores;
       target.wildcards = values.label ? values.wildcards : target.wildcards;
@@ -220,8 +221,24 @@ class DotParser {
     return nodes;
   }
 
+  // An id has one backslash for two, but in Graphviz ids that are written apart stay apart.
+  Symbol symbol_of(std::string_view id) {
+    if (id.find('\\') == std::string_view::npos) {
+      return graph_.ids.intern(id);
+    }
+    const auto [known, is_new] = with_backslashes_.try_emplace(std::string(id));
+    if (is_new) {
+      std::string text = dot_unescaped(id, false);
+      while (graph_.ids.find(text)) {
+        text += fmt::format("#{}", with_backslashes_.size());
+      }
+      known->second = graph_.ids.intern(text);
+    }
+    return known->second;
+  }
+
   Symbol mention(const Scope& scope, std::string_view id, Line line) {
-    const Symbol node = graph_.ids.intern(dot_unescaped(id, false));
+    const Symbol node = symbol_of(id);
     if (index(node) == graph_.nodes.size()) {
       check_limit(graph_.nodes.size(), kMostTasksInFile, "nodes");
       graph_.nodes[graph_.nodes.add(scope.node)].line = line;
@@ -299,6 +316,7 @@ class DotParser {
       changes.sets_shape = true;
       changes.values.is_point = same_in_any_case(value, "point");
       changes.values.is_circle = same_in_any_case(value, "circle");
+      changes.values.is_box = same_in_any_case(value, "box");
     }
   }
 
@@ -330,6 +348,7 @@ class DotParser {
   std::vector<Symbol> mentions_;  ///< Of nodes inside subgraphs, in the file's order.
   std::size_t listed_up_to_ = 0;
   std::map<std::pair<std::size_t, std::string>, Scope> named_;
+  std::map<std::string, Symbol> with_backslashes_;
   Scope last_unnamed_;
   std::size_t scopes_ = 0;
   std::size_t unlisted_ = 0;

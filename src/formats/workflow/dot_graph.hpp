@@ -25,6 +25,7 @@ struct DotGraph {
     bool is_operator = false;  ///< Or a source of values that has a name.
     bool is_point = false;
     bool is_circle = false;
+    bool is_box = false;
     Line line{};  ///< Of the size, or else of the first mention.
   };
 

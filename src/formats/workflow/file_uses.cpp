@@ -53,7 +53,15 @@ void FileUses::drop_repeated_uses() {
 std::optional<FileUses::Implied> FileUses::carry(const Use& read, std::span<Edge> parents) {
   const auto writers = std::ranges::equal_range(writes_, read.name, {}, &Use::name);
   const std::size_t served_before = served_.size();
+  const auto compare_sizes = [&](const Use& write) {
+    if (read.bytes != kUnstatedSize && read.bytes != write.bytes) {
+      warnings_.add(path_, read.line,
+                    "a file has one size where it is written and another where it is read; the "
+                    "writer's holds");
+    }
+  };
   const auto serve = [&](Edge& edge, const Use& write) {
+    compare_sizes(write);
     edge.bytes += write.bytes;
     served_.push_back({read.task, file_of(write)});
   };
@@ -72,6 +80,7 @@ std::optional<FileUses::Implied> FileUses::carry(const Use& read, std::span<Edge
       if (edge != parents.end() && edge->parent == write.task) {
         serve(*edge, write);
       } else if (writers.size() == 1 && write.task != read.task) {
+        compare_sizes(write);
         return Implied{{write.task, read.task, write.bytes}, read, file_of(write)};
       }
     }

@@ -92,7 +92,15 @@ void read_stg_task(StgLines& lines, WorkflowBuilder& builder, const std::string&
 
 bool is_stg(const TextFile& file) {
   StgLines lines(file);
-  return lines.advance() && parse_count(lines.word()) && !lines.has_word();
+  if (!lines.advance() || !parse_count(lines.word())) {
+    return false;
+  }
+  if (!lines.has_word()) {
+    return true;
+  }
+  // A table may start with two numbers too, but then its next row has no third.
+  return parse_count(lines.word()) && !lines.has_word() && lines.advance() &&
+         parse_count(lines.word()) && parse_number(lines.word()) && parse_count(lines.word());
 }
 
 WorkflowDraft read_stg(const TextFile& file, Warnings& warnings) {
@@ -100,6 +108,9 @@ WorkflowDraft read_stg(const TextFile& file, Warnings& warnings) {
   lines.advance();
   const Line header = lines.line();
   const std::uint64_t promised = lines.count("the number of tasks");
+  if (lines.has_word()) {
+    warnings.add(file.path, header, "the number after the count of tasks is ignored");
+  }
   WorkflowBuilder builder(file.path, warnings);
   std::uint64_t tasks = 0;
   for (; lines.advance(); ++tasks) {

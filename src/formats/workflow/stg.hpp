@@ -5,7 +5,7 @@
 
 namespace echelon {
 
-/// Whether the first line that is no comment holds a count and nothing else.
+/// Whether the first line that is no comment holds a count, and at most one more.
 bool is_stg(const TextFile& file);
 
 /// Reads the format of the Standard Task Graph Set. Throws InputError.

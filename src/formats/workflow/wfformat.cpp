@@ -19,6 +19,8 @@ namespace {
 constexpr auto kVersions =
     std::to_array<std::string_view>({"1.0", "1.1", "1.2", "1.3", "1.4", "1.5", "1.6"});
 
+constexpr double kAlikeClockRates = 1.1;
+
 /// As JsonValue::find(), but in any letter case.
 const JsonValue* member_of(const JsonValue& object, std::string_view key) {
   if (const JsonValue* exact = object.find(key)) {
@@ -67,10 +69,12 @@ class WfFormatReader {
       read_specification(*specification);
       if (const JsonValue* execution = member_of(*workflow, "execution")) {
         read_execution(*execution);
+        compare_machines(*execution);
       }
     } else if (const JsonValue* tasks = either(*workflow, "tasks", "jobs")) {
       read_sizes(*workflow);
       read_combined(*tasks);
+      compare_machines(*workflow);
     } else {
       workflow->reject("'workflow' needs the key 'specification' or, before WfFormat 1.5, 'tasks'");
     }
@@ -184,6 +188,35 @@ class WfFormatReader {
             fmt::format("the executed task {} is not in the specification", in_quotes(name)));
       }
       read_cost(task, *id);
+    }
+  }
+
+  // A clock rate is that of the moment at which it was recorded, so it cannot scale a run time.
+  void compare_machines(const JsonValue& execution) {
+    const auto part = [](const JsonValue* object, std::string_view key, std::string_view older) {
+      return object != nullptr && object->type() == JsonValue::Type::kObject
+                 ? either(*object, key, older)
+                 : nullptr;
+    };
+    const JsonValue* machines = member_of(execution, "machines");
+    if (machines == nullptr || machines->type() != JsonValue::Type::kArray) {
+      return;
+    }
+    std::vector<double> rates;
+    for (const JsonValue& machine : machines->items()) {
+      const JsonValue* rate = part(part(&machine, "cpu", "cpu"), "speedInMHz", "speed");
+      if (rate != nullptr && rate->type() == JsonValue::Type::kNumber && rate->number() > 0) {
+        rates.push_back(rate->number());
+      }
+    }
+    if (rates.empty()) {
+      return;
+    }
+    if (const auto [least, most] = std::ranges::minmax(rates); most > least * kAlikeClockRates) {
+      warnings_.add(path_, machines->line(),
+                    fmt::format("the machines ran at {:g} to {:g} MHz, but the run times are taken "
+                                "as they are, as if from machines of one speed",
+                                least, most));
     }
   }
 

@@ -3,12 +3,16 @@
 #include <cmath>
 #include <numeric>
 
+#include <fmt/core.h>
+
 #include "generate/shapes/shapes.hpp"
 
 namespace echelon {
 namespace {
 
 constexpr std::size_t kMostNeighbours = 1000;
+// What the most tasks have with the usual number of parents.
+constexpr double kMostRandomEdges = 2.0 * kMaxTasks;
 
 constexpr auto kRandomParameters = std::to_array<SpecParameter>({
     {"tasks", "1000", "tasks in all"},
@@ -104,6 +108,21 @@ void draw_children(const Layers& layers, std::size_t out_degree, ShapeBuilder& b
   }
 }
 
+double mean_edges(const Layers& layers, std::size_t neighbours, std::size_t span,
+                  bool are_children) {
+  double edges = 0;
+  for (std::size_t layer = 1; layer < layers.size(); ++layer) {
+    const std::size_t above =
+        index(layers[layer].front()) - index(layers[layer - std::min(layer, span)].front());
+    edges +=
+        are_children
+            ? static_cast<double>(layers[layer - 1].size() *
+                                  std::min(neighbours, layers[layer].size()))
+            : static_cast<double>(layers[layer].size() * (1 + std::min(neighbours, above))) / 2;
+  }
+  return edges;
+}
+
 Layers random_layers(const Spec& spec, std::size_t tasks, RandomStream& random) {
   if (spec.has("shape")) {
     if (spec.has("width")) {
@@ -127,6 +146,11 @@ void generate_random(const Spec& spec, ShapeBuilder& builder) {
       spec[spec.has("out_degree") ? "out_degree" : "parents"].count(1, kMostNeighbours);
   const std::size_t span = spec["span"].count(1, kMaxTasks);
   const double variation = spec["bytes_variation"].number(0, 1);
+  if (const double edges = mean_edges(layers, neighbours, span, spec.has("out_degree"));
+      edges > kMostRandomEdges) {
+    spec.reject(fmt::format("this makes about {:.2g} edges, and the limit is {:g}", edges,
+                            kMostRandomEdges));
+  }
 
   for (std::size_t number = 1; number <= tasks; ++number) {
     builder.add_task("task", number);
