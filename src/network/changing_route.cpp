@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "network/simgrid/engine.hpp"
+
 namespace echelon {
 namespace {
 
@@ -113,6 +115,11 @@ class ChangingRoute::Walk {
     }
   }
 
+  double crossings(const ChangingLink& link) const {
+    const auto count = std::ranges::count(route_.links_, &link);
+    return count > 1 && engine::is_shared(*link.link) ? static_cast<double>(count) : 1;
+  }
+
   /// When the last byte is through. Looks at no step beyond `cut`.
   Seconds drain(Bytes left, Seconds time, Seconds cut) {
     while (true) {
@@ -121,7 +128,7 @@ class ChangingRoute::Walk {
       Seconds until = kNever;
       for (const ChangingLink* link : route_.links_) {
         const ChangingLink::Reading reading = link->read(ProfileKind::kBandwidth, time);
-        bandwidth = std::min(bandwidth, Bandwidth(reading.value));
+        bandwidth = std::min(bandwidth, Bandwidth(reading.value) / crossings(*link));
         until = std::min(until, reading.until);
       }
       const Seconds end = time + left / bandwidth;

@@ -229,5 +229,74 @@ TEST_F(PlatformFile, ASpecAndItsXmlGiveOneTree) {
   }
 }
 
+TEST_F(PlatformFile, BatsimsMasterAndStorageDoNotCompute) {
+  const auto with_master = [&](const std::string& properties) {
+    return write(R"(<zone id="z" routing="Full"><host id="master_host" speed="8Gf">)" + properties +
+                 R"(</host><host id="pfs" speed="4Gf"><prop id="role" value="storage"/></host>
+                    <host id="w" speed="1Gf"/></zone>)");
+  };
+  EXPECT_THAT(tree(with_master("")), ElementsAre("1 z 1 1 1"));
+  EXPECT_THAT(inspect(with_master(""), 1).warnings, ElementsAre(HasSubstr("as in Batsim")));
+  EXPECT_THAT(tree(with_master(R"(<prop id="role" value="compute"/>)")), ElementsAre("1 z 2 2 9"));
+}
+
+// One of four cores is busy for an hour. The second of three watts is for just that.
+TEST_F(PlatformFile, TheOlderNameOfTheWattsHasItsOlderMeaning) {
+  for (const auto& [watts, kilowatt_hours] : {std::pair("100:140:200", 0.14), {"100:200", 0.125}}) {
+    const std::string path = write(fmt::format(
+        R"(<zone id="z" routing="Full"><host id="a" speed="1Gf" core="4">
+           <prop id="watt_per_state" value="{}"/></host></zone>)",
+        watts));
+    const RunResult result =
+        run(make_scenario(path, "random:tasks=1,min_cost=1h,max_cost=1h", "fixed:0"));
+    EXPECT_NEAR(result.metrics.energy_kwh.value_or(0), kilowatt_hours, 1e-12);
+  }
+}
+
+// 100 MB cross a link of 100 MB/s and 1 ms twice. Both tasks need a host each, and take no time.
+TEST_F(PlatformFile, ALinkThatIsCrossedTwiceGivesHalfItsBandwidth) {
+  folder().write("half.txt", "0 50e6\n");
+  const std::string workflow =
+      folder().write("w.dot", "digraph { node [size=0] a -> b [size=1e8] }");
+  for (const auto& [more, seconds] :
+       {std::pair("", 2.002),
+        {R"(sharing_policy="FATPIPE")", 1.002},
+        {R"(bandwidth_file="half.txt")", 4.002},
+        {R"(bandwidth_file="half.txt" sharing_policy="FATPIPE")", 2.002}}) {
+    const std::string path = write(fmt::format(
+        R"(<zone id="z" routing="Full"><host id="a" speed="1Gf"/><host id="b" speed="1Gf"/>
+           <link id="l" bandwidth="100MBps" latency="1ms" {}/>
+           <route src="a" dst="b"><link_ctn id="l"/><link_ctn id="l"/></route></zone>)",
+        more));
+    for (const char* transfer : {"routes", "contention"}) {
+      Scenario scenario = make_scenario(path, workflow, transfer);
+      scenario.costs = folder().write("c.csv", "task,a,b\na,0,1000\nb,1000,0\n");
+      EXPECT_NEAR(run(scenario).metrics.makespan, seconds, 1e-6) << more << transfer;
+    }
+  }
+}
+
+TEST_F(PlatformFile, StorageOfOlderReleasesIsLeftOut) {
+  const std::string path = write(R"(<AS id="z" routing="Full">
+      <storage_type id="t" size="1TB"><model_prop id="Bread" value="1MBps"/></storage_type>
+      <storage id="s" typeId="t" attach="a"/>
+      <host id="a" speed="1Gf" core="2"><mount storageId="s" name="/data"/></host></AS>)");
+  EXPECT_THAT(tree(path), ElementsAre("1 z 1 2 2"));
+  EXPECT_THAT(inspect(path, 1).warnings, ElementsAre(HasSubstr("<mount> are ignored")));
+}
+
+TEST_F(PlatformFile, ATorusIsReachedThroughOneOfItsHosts) {
+  const auto through = [&](const std::string& gateway) {
+    return fault(fmt::format(R"(<zone id="w" routing="Full">
+        <cluster id="t" prefix="n" suffix="" radical="0-3" speed="1Gf" bw="1GBps" lat="1us"
+                 topology="TORUS" topo_parameters="2,2"/>
+        <zone id="f" routing="Full"><host id="a" speed="1Gf"/></zone><link id="l" bandwidth="1GBps"/>
+        <zoneRoute src="f" dst="t" gw_src="a" gw_dst="{}"><link_ctn id="l"/></zoneRoute></zone>)",
+                             gateway));
+  };
+  EXPECT_THAT(through("nt_router"), HasSubstr("has no router, so name one of its hosts"));
+  EXPECT_EQ(through("n0"), "accepted");
+}
+
 }  // namespace
 }  // namespace echelon::test

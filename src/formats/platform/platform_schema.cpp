@@ -48,6 +48,11 @@ constexpr auto kElementRules = std::to_array<ElementRule>({
     {"actor", "host function start_time kill_time on_failure"},
     {"process", "host function start_time kill_time on_failure"},
     {"argument", "value"},
+    // These are of older releases, and are left out.
+    {"storage_type", "id model size content content_type"},
+    {"model_prop", "id value"},
+    {"storage", "id typeId content content_type attach"},
+    {"mount", "storageId name"},
 });
 
 /// By attribute.
@@ -129,9 +134,6 @@ class Speller final : public XmlVisitor {
     }
     if (lower_case(name) == "include") {
       reject("<include> is not read; put that file's elements in this one");
-    }
-    if (name == "storage" || name == "storage_type" || name == "mount") {
-      reject(fmt::format("SimGrid no longer has <{}>; use <disk> in a <host>", name));
     }
     reject(unknown_name("element", name, elements_.names));
   }

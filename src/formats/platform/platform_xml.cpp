@@ -76,6 +76,12 @@ class Preparer final : public XmlVisitor {
       warnings_.add(result_.path, element.line, "an actor is ignored");
       return true;
     }
+    if (element.name == "storage_type" || element.name == "storage" || element.name == "mount") {
+      warnings_.add(result_.path, element.line,
+                    "<storage_type>, <storage> and <mount> are ignored, as SimGrid no longer has "
+                    "them; for --storage, put a <disk> in the <host>");
+      return true;
+    }
     // Other settings would swap the models that results rest on, load plugins or write files.
     const std::string_view id = element.find("id").value_or("");
     if (element.parent == "config" && !id.starts_with("network/loopback-")) {

@@ -124,8 +124,12 @@ std::string unknown_route_end(std::string_view name) {
     known.push_back(point->get_name());
   }
   std::ranges::sort(known);
-  return fmt::format("no host, router or zone {} is declared above this route{}", in_quotes(name),
-                     did_you_mean(name, known));
+  return fmt::format(
+      "no host, router or zone {} is declared above this route{}{}", in_quotes(name),
+      did_you_mean(name, known),
+      name.ends_with("_router")
+          ? "; a torus, a fat tree or a dragonfly has no router, so name one of its hosts there"
+          : "");
 }
 
 /// SimGrid's cause, without its parser's state and with the nearest name for an unknown one.
@@ -269,6 +273,10 @@ s4u::Link& link_named(const std::string& name) {
 
 bool has_flows(const s4u::Link& link) {
   return link.is_used();
+}
+
+bool is_shared(const s4u::Link& link) {
+  return link.is_shared();
 }
 
 void set_bandwidth(s4u::Link& link, Bandwidth bandwidth) {

@@ -51,6 +51,8 @@ simgrid::s4u::Link& add_link(Bandwidth bandwidth);
 /// The link must exist.
 simgrid::s4u::Link& link_named(const std::string& name);
 bool has_flows(const simgrid::s4u::Link& link);
+/// False for a fat pipe, which gives each flow all its bandwidth.
+bool is_shared(const simgrid::s4u::Link& link);
 void set_bandwidth(simgrid::s4u::Link& link, Bandwidth bandwidth);
 
 }  // namespace echelon::engine

@@ -16,6 +16,7 @@
 #include "io/suggestion.hpp"
 #include "io/text.hpp"
 #include "model/platform_builder.hpp"
+#include "network/simgrid/power_state.hpp"
 #include "network/simgrid/simgrid_routes.hpp"
 
 namespace echelon {
@@ -43,6 +44,8 @@ class SimGridPlatform::TreeReader {
   }
 
  private:
+  static constexpr std::string_view kBatsimMaster = "master_host";
+
   /// A host of the file, and the SimGrid host that has its speed, properties and routes.
   struct Member {
     const std::string& name;
@@ -206,7 +209,17 @@ class SimGridPlatform::TreeReader {
 
   static std::string role_of(const Member& member) {
     const char* property = member.host.get_property("role");
-    return lower_case(trimmed(property == nullptr ? "" : property));
+    if (property == nullptr) {
+      return member.name == kBatsimMaster ? "master" : "";
+    }
+    // Batsim takes a list of roles.
+    const std::string roles = lower_case(property);
+    for (const std::string_view role : {"master", "submaster", "storage"}) {
+      if (std::ranges::count(split(roles, ','), role) > 0) {
+        return std::string(role);
+      }
+    }
+    return {};
   }
 
   bool computes(const Member& member) {
@@ -214,7 +227,12 @@ class SimGridPlatform::TreeReader {
     if (role == "submaster" && member.host.get_speed() > 0) {
       builder_.set_submaster_speed(Speed(member.host.get_speed()));
     }
-    return role != "master" && role != "submaster" && has_speed(member);
+    if (role == "master" && member.host.get_property("role") == nullptr) {
+      warnings_.add(xml_.path, member.line,
+                    "as in Batsim, the host master_host is the master, and does not compute; give "
+                    "it the property role=compute if it should");
+    }
+    return role.empty() && has_speed(member);
   }
 
   void read_aggregate(const Member& member, std::string_view slaves) {
@@ -355,6 +373,10 @@ Way SimGridPlatform::way_over(const Links& links, Place from, Place to) const {
 
 std::optional<std::string> SimGridPlatform::property(HostId host, const std::string& name) const {
   const char* value = endpoint(host).get_property(name);
+  if (const char* older = endpoint(host).get_property("watt_per_state");
+      value == nullptr && older != nullptr && name == "wattage_per_state") {
+    return wattage_of_older_form(older, endpoint(host).get_core_count());
+  }
   return value == nullptr ? std::nullopt : std::optional<std::string>(value);
 }
 
@@ -392,13 +414,14 @@ Route SimGridPlatform::summarize(const std::vector<s4u::Link*>& links, Seconds l
   std::vector<const ChangingLink*> changing;
   for (const s4u::Link* link : links) {
     off_links -= Seconds(link->get_latency());
+    const double crossings = crossings_of(*link, links);
     if (const auto found = changing_links_.find(link); found != changing_links_.end()) {
       changing.push_back(&found->second);
       // SimGrid's own figure may have been changed for a flow.
-      stated.bandwidth = std::min(stated.bandwidth, found->second.stated.bandwidth);
+      stated.bandwidth = std::min(stated.bandwidth, found->second.stated.bandwidth / crossings);
     } else {
       steady.latency += Seconds(link->get_latency());
-      steady.bandwidth = std::min(steady.bandwidth, Bandwidth(link->get_bandwidth()));
+      steady.bandwidth = std::min(steady.bandwidth, Bandwidth(link->get_bandwidth()) / crossings);
     }
     if (detail_ == Detail::kFlows && !link->is_shared()) {
       fat_pipes_.insert(sites);

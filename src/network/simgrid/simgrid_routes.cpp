@@ -28,6 +28,10 @@ RouteEnd route_end(const SimGridPlatform& platform, const std::string& name) {
 
 }  // namespace
 
+double crossings_of(const simgrid::s4u::Link& link, const Links& route) {
+  return link.is_shared() ? static_cast<double>(std::ranges::count(route, &link)) : 1;
+}
+
 SimGridRoute simgrid_route(const std::string& path, const RouteEnd& from, const RouteEnd& to) {
   const std::string problem =
       fmt::format("there is no route from {} to {} (add one, or use --transfer fixed:SECONDS)",
@@ -63,7 +67,8 @@ ListedRoute list_route(const SimGridPlatform& platform, const std::string& from,
   for (const simgrid::s4u::Link* link : route.links) {
     const Bandwidth bandwidth(link->get_bandwidth());
     listed.links.push_back({link->get_name(), {Seconds(link->get_latency()), bandwidth}});
-    listed.total.bandwidth = std::min(listed.total.bandwidth, bandwidth);
+    listed.total.bandwidth =
+        std::min(listed.total.bandwidth, bandwidth / crossings_of(*link, route.links));
   }
   return listed;
 }

@@ -5,6 +5,9 @@
 
 namespace echelon {
 
+/// Among how many crossings a flow over `route` divides the bandwidth of `link`.
+double crossings_of(const simgrid::s4u::Link& link, const Links& route);
+
 struct RouteEnd {
   std::string_view name;
   const simgrid::s4u::Host& host;
