@@ -13,6 +13,7 @@
 
 #include <fcntl.h>
 #include <fmt/core.h>
+#include <poll.h>
 #include <sys/mman.h>
 #include <sys/resource.h>
 #include <sys/time.h>
@@ -304,6 +305,11 @@ Ending IsolatedProcess::finish() {
     }
     return {Ending::Kind::kOutOfTime, fmt::format("it passed the time limit of {:g} s",
                                                   state.limits.processor_time->value())};
+  }
+  // The reader of the output has gone, as `head` does. That ends a program without a word.
+  if (pollfd out{STDOUT_FILENO, POLLOUT, 0}; WIFSIGNALED(status) && WTERMSIG(status) == SIGPIPE &&
+                                             poll(&out, 1, 0) == 1 && out.revents != POLLOUT) {
+    static_cast<void>(std::raise(SIGPIPE));
   }
   if (const std::optional<Ending::Kind> kind = kind_of_exit(status)) {
     return {*kind, std::move(result)};

@@ -262,11 +262,17 @@ TEST(Cli, BadInputGetsStatusTwoOneMessageAndNoOutput) {
 }
 
 TEST(Cli, AFullDiskGetsStatusOne) {
-  for (const std::string redirection : {"> /dev/full", "--trace /dev/full"}) {
+  for (const std::string redirection : {"> /dev/full", "--trace /dev/full", "--help > /dev/full"}) {
     const Output output = shell(fmt::format("echelon run {} {}", kSmall, redirection));
     EXPECT_EQ(output.status, 1);
     EXPECT_THAT(output.err, HasSubstr("No space left"));
   }
+}
+
+TEST(Cli, AReaderThatLeavesEarlyIsNoError) {
+  const Output output = shell("echelon directory export --platform clusters:hosts=5000 | head -1");
+  EXPECT_THAT(output.out, HasSubstr("# Echelon's directory entries"));
+  EXPECT_EQ(output.err, "");
 }
 
 TEST(Examples, EveryScenarioRunsUnderTheValidator) {

@@ -196,7 +196,10 @@ TEST(LdapServer, ReadsAnInventoryWrittenByOthersWithItsLinks) {
                        warnings.messages().size());
   });
   // 0.5 + 2 + 2 + 0.5 s of latency, and 3,000 bytes at 1,000 a second.
-  EXPECT_EQ(transfer, "a1 8 0");
+  EXPECT_EQ(transfer, "a1 8 1");
+  EXPECT_THAT(shell(run_on(server.url())).err,
+              HasSubstr("a host counts as one core, since its echelonCores is missing or this user "
+                        "may not read it (2 times)"));
 
   const std::string host = "dn: cn=a1,ou=a,dc=test\nchangetype: modify\nreplace: ";
   for (const auto& [type, value, cause] : std::vector<std::array<std::string, 3>>{

@@ -262,5 +262,13 @@ TEST_F(SweepRecovery, ARefusalBySlurmIsAnError) {
   EXPECT_THAT(output.err, HasSubstr("the shards are job 41, but their merge was not submitted"));
 }
 
+TEST_F(SweepRecovery, AnArrayThatIsTooLargeForSlurmGetsSmaller) {
+  mock_sbatch("--array=1-1200");
+  const Output output = submit("--out out --shards 1200 --vary price=1..50");
+  EXPECT_THAT(output.err, HasSubstr("sbatch refused 1200 shards, so there are 1000"));
+  EXPECT_THAT(read_file(folder.path("calls")), HasSubstr("--array=1-1000 "));
+  EXPECT_THAT(read_file(folder.path("out/slurm/shard.sh")), HasSubstr("TASK_ID/1000"));
+}
+
 }  // namespace
 }  // namespace echelon::test

@@ -1,12 +1,14 @@
 #include "cli/arguments.hpp"
 
 #include <algorithm>
+#include <sstream>
 
 #include <CLI/App.hpp>
 #include <CLI/Config.hpp>
 #include <CLI/Formatter.hpp>
 #include <fmt/core.h>
 
+#include "cli/console.hpp"
 #include "config/workflow_list.hpp"
 #include "echelon/experiment/experiment.hpp"
 #include "io/text.hpp"
@@ -46,7 +48,9 @@ class Parser {
     try {
       app_.parse(argc, argv);
     } catch (const CLI::Success& request) {
-      app_.exit(request);
+      std::ostringstream text;
+      app_.exit(request, text);
+      print(text.str());
       return std::nullopt;
     } catch (const CLI::ParseError& error) {
       refuse_extras();

@@ -111,6 +111,11 @@ class InventoryReader {
     InventoryHost host{read_item(entry), *speed};
     if (const auto cores = value(entry, types::kCores)) {
       host.cores = cores->count(1, kMaxSlots);
+    } else {
+      warnings_.add(url_, kWholeFile,
+                    fmt::format("a host counts as one core, since its {} is missing or this user "
+                                "may not read it",
+                                types::kCores));
     }
     cores_ += host.cores;
     if (cores_ > kMaxSlots) {
@@ -208,8 +213,13 @@ InventoryCluster read_inventory(Connection& connection, Warnings& warnings) {
     refuse(access.url, kWholeFile,
            "the server has no such base, or hides it from this user (see ECHELON_LDAP_BIND_DN)");
   }
-  const Subtree tree(access.url, access.base, std::move(*entries));
-  return InventoryReader(access.url, tree, warnings).read(access.base);
+  return read_inventory(access.url, access.base, std::move(*entries), warnings);
+}
+
+InventoryCluster read_inventory(const std::string& url, const std::string& base,
+                                std::vector<Entry> entries, Warnings& warnings) {
+  const Subtree tree(url, base, std::move(entries));
+  return InventoryReader(url, tree, warnings).read(base);
 }
 
 }  // namespace echelon::ldap

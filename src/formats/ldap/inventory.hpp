@@ -34,5 +34,8 @@ struct InventoryCluster : InventoryItem {
 /// The clusters and hosts below the connection's base, which may itself be a cluster. Throws
 /// InputError if there are none or an entry is faulty, and what Connection throws.
 InventoryCluster read_inventory(Connection& connection, Warnings& warnings);
+/// The same, from the entries that the server at `url` gave.
+InventoryCluster read_inventory(const std::string& url, const std::string& base,
+                                std::vector<Entry> entries, Warnings& warnings);
 
 }  // namespace echelon::ldap

@@ -72,6 +72,9 @@ std::string output_of(std::vector<std::string> words) {
   return text;
 }
 
+// Slurm's MaxArraySize is 1001 by default, and an index must be less.
+constexpr std::size_t kUsualLastIndex = 1000;
+
 /// Returns the job's id.
 std::string sbatch(const SlurmOptions& slurm, std::string_view name,
                    const std::vector<std::string>& options, const std::filesystem::path& script) {
@@ -133,7 +136,24 @@ std::optional<Submission> submit_to_slurm(const Study& study, const SweepOptions
   if (slurm.cores_per_shard) {
     array.push_back(fmt::format("--cpus-per-task={}", *slurm.cores_per_shard));
   }
-  const std::string array_job = sbatch(slurm, "sweep", array, scripts / "shard.sh");
+  std::string array_job;
+  try {
+    array_job = sbatch(slurm, "sweep", array, scripts / "shard.sh");
+  } catch (const std::runtime_error&) {
+    if (backlog.shards.back() <= kUsualLastIndex) {
+      throw;
+    }
+    SlurmOptions fewer = slurm;
+    fewer.most_shards = kUsualLastIndex;
+    std::optional<Submission> submission = submit_to_slurm(study, options, fewer);
+    if (submission) {
+      submission->warnings.push_back(
+          fmt::format("sbatch refused {} shards, so there are {}, which Slurm's default "
+                      "MaxArraySize allows",
+                      backlog.count, kUsualLastIndex));
+    }
+    return submission;
+  }
   try {
     // After any ending, so that the merge's log names the shards that did not finish.
     const std::string merge_job = sbatch(
