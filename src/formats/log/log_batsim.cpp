@@ -30,7 +30,6 @@ class BatsimProfiles {
     }
   }
 
-  // NOLINTNEXTLINE(misc-no-recursion): sequences nest, and `depth` bounds that.
   Length length_of(const JsonValue& name, std::size_t depth = 0) {
     const auto found = profiles_.find(name.text_view());
     if (found == profiles_.end()) {
@@ -66,7 +65,6 @@ class BatsimProfiles {
     return most;
   }
 
-  // NOLINTNEXTLINE(misc-no-recursion)
   Length of_sequence(const JsonValue& profile, std::size_t depth) {
     const JsonValue* repeat =
         profile.find("repeat") != nullptr ? profile.find("repeat") : profile.find("nb");
@@ -88,7 +86,6 @@ class BatsimProfiles {
   }
 
   // The types have had other names in each major release.
-  // NOLINTNEXTLINE(misc-no-recursion)
   Length work_out(const JsonValue& profile, std::size_t depth) {
     const std::string_view type = profile.at("type").text_view();
     const auto is = [&](std::initializer_list<std::string_view> names) {
