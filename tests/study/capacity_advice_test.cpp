@@ -140,6 +140,12 @@ TEST_F(Advice, LikeMonthsCanBeLeftOutOrBeTheWholeSearch) {
   EXPECT_THAT(weeks["summary"].get<std::string>(), HasSubstr("in 9 of 10 like periods of 14 days"));
 }
 
+TEST_F(Advice, MonthsFromAShortLogSayThatTheyAreTooAlike) {
+  write_log({{0, 10}, {10 * kADay, 10}});
+  EXPECT_THAT(echelon(fmt::format("{} --vary n=2 --goal 'max_wait<=1h'", kHostsForLog)).err,
+              HasSubstr("log.swf: with less than 3 weeks to draw from"));
+}
+
 TEST_F(Advice, APlatformThatAlwaysRejectsAJobIsNoAnswerUntilThatIsAllowed) {
   write_log({{0, 10}, {20, 10, 8}});
   const std::string study = fmt::format("{} --vary n=1..2 --goal 'mean_wait<=1' ", kHostsForLog);

@@ -70,10 +70,10 @@ std::string capacity_text(const CapacityResult& result) {
   std::string text = search_text(result);
   if (const std::optional<LikeMonths>& months = result.like_months) {
     const TrialTable trials(result, months->tried, points_in_order(result, months->tried));
-    text = fmt::format(
-        "The log as it was:\n\n{}\n{} {}, drawn from the log by user and week:\n\n{}{}", text,
-        months->tried.replications, result.periods,
-        trials_text(trials, result.grid, result.recommended(), "<- answer"), note_text(trials));
+    text = fmt::format("The log as it was:\n\n{}\n{} {}, drawn from the weeks of the log:\n\n{}{}",
+                       text, months->tried.replications, result.periods,
+                       trials_text(trials, result.grid, result.recommended(), "<- answer"),
+                       note_text(trials));
   }
   text += '\n' + printable(headline_of(result)) + '\n';
   for (const std::string& remark : remarks_on(result)) {

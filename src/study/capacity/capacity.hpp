@@ -11,7 +11,8 @@ namespace echelon {
 /// The answer, and more generous points, tried on logs that are drawn like the scenario's own.
 struct LikeMonths {
   Tried tried;
-  std::string length;  ///< As `--resample` takes it.
+  std::string length;      ///< As `--resample` takes it.
+  bool is_by_user = true;  ///< A log that names no users is drawn by whole weeks.
   /// The first point from the search's answer on that meets the goals in 9 of 10.
   std::optional<PointId> answer = {};
 };

@@ -180,7 +180,7 @@ std::optional<std::string> harshness_of_months(const CapacityResult& result) {
   const PointId answer = result.answer.value();
   const double replayed = mean_of(result.curve.at(answer).sample, wait);
   const LikeMonths& months = result.like_months.value();
-  if (months.answer == answer ||
+  if (months.answer == answer || !months.is_by_user ||
       !std::ranges::all_of(months.tried.curve.at(answer).sample.runs(),
                            [&](const RunRecord* run) { return run->value(wait) > replayed; })) {
     return std::nullopt;

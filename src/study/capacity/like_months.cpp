@@ -19,12 +19,29 @@ constexpr std::size_t kMostMixesOverMonths = 12;
 constexpr double kShortestMonth = 27;
 constexpr double kLongestMonth = 35;
 
-/// Of the jobs in view, before any speed-up.
-double days_of_log(const Scenario& scenario) {
+struct LogFacts {
+  double days = 0;  ///< Of the jobs in view, before any speed-up.
+  bool names_users = false;
+};
+
+LogFacts facts_of_log(const Scenario& scenario) {
   Warnings told_by_the_runs;
   const Log log(InputFile(scenario.workload), log_view(scenario), told_by_the_runs);
-  return (log.totals().last_submit - log.totals().first_submit).value() * log.speedup() /
-         kSecondsPerDay;
+  const Seconds span = log.totals().last_submit - log.totals().first_submit;
+  return {span.value() * log.speedup() / kSecondsPerDay,
+          std::ranges::any_of(log.header().owners,
+                              [](const Owner& owner) { return !owner.user.empty(); })};
+}
+
+/// What drawing says of the log, and the replay has not said.
+std::vector<std::string> warnings_of_drawing(const Trial& drawn, const Trial& replayed,
+                                             const std::string& path) {
+  std::vector<std::string> warnings = drawn.sample.runs().front()->warnings;
+  std::erase_if(warnings, [&](const std::string& text) {
+    return !text.starts_with(path) ||
+           std::ranges::count(replayed.sample.runs().front()->warnings, text) > 0;
+  });
+  return warnings;
 }
 
 std::string periods_of(double days) {
@@ -80,19 +97,19 @@ std::size_t like_months_in(const Study& study) {
 std::string periods_drawn_at(const Study& study, PointId point) {
   const Settings settings(study.scenario(point));
   return periods_of(settings.resampled_length ? settings.resampled_length->value() / kSecondsPerDay
-                                              : days_of_log(settings.scenario));
+                                              : facts_of_log(settings.scenario).days);
 }
 
 void add_like_months(const Study& study, const RunnerOptions& options, CapacityResult& result) {
   const Settings settings(study.scenario(result.answer.value()));
-  const double days = days_of_log(settings.scenario);
+  const auto [days, names_users] = facts_of_log(settings.scenario);
   if (days <= 7) {
     result.why_no_months =
         fmt::format("the log spans {:.2g} days, and drawing like months needs more than 7", days);
     return;
   }
   const bool is_cut = days > kLongestMonth && !needs_whole_length(settings, result.goals);
-  LikeMonths months{{}, is_cut ? "30d" : "same"};
+  LikeMonths months{{}, is_cut ? "30d" : "same", names_users};
   months.tried.replications = like_months_in(study);
   const Study resampled = study.with({"resample", months.length, {}}, months.tried.replications);
   result.periods = periods_of(is_cut ? 30 : days);
@@ -109,6 +126,10 @@ void add_like_months(const Study& study, const RunnerOptions& options, CapacityR
                                                  ? scan_from_start(points.size(), meets_at)
                                                  : first_steady_place(points.size(), meets_at);
     months.answer = place ? std::optional(points[*place]) : std::nullopt;
+    std::ranges::move(
+        warnings_of_drawing(months.tried.curve.at(points.front()), result.curve.at(points.front()),
+                            settings.scenario.workload),
+        std::back_inserter(result.warnings));
     result.like_months = std::move(months);
   } catch (const InputError& error) {
     result.why_no_months = error.what();
