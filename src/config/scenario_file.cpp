@@ -23,14 +23,6 @@ constexpr auto kKeysOfNames =
     std::to_array<std::string_view>({"mode", "modes", "scheduler", "arrivals", "transfer",
                                      "dynamics", "speculation", "information"});
 
-/// "Max-Depth" is max_depth.
-std::string usual_key(std::string_view written) {
-  std::string key = lower_case(trimmed(written));
-  std::ranges::replace(key, '-', '_');
-  std::ranges::replace(key, ' ', '_');
-  return key;
-}
-
 bool may_be_path(std::string_view key, std::string_view text) {
   return key == "arrivals" ? names_arrival_table(text)
                            : find_named(scenario_keys(), "key", key).may_be_path;
@@ -167,6 +159,18 @@ void read_study_value(const std::string& path, const std::string& key, const Jso
 
 }  // namespace
 
+std::string usual_key(std::string_view written) {
+  std::string key = lower_case(trimmed(written));
+  std::ranges::replace(key, '-', '_');
+  std::ranges::replace(key, ' ', '_');
+  return key;
+}
+
+Setting setting_in(const std::string& path, const JsonValue& member) {
+  const std::string key = usual_key(member.key());
+  return {key, with_usual_case(key, text_of(key, member)), place_in_file(path, member)};
+}
+
 std::vector<std::string> files_named_by(const Setting& setting) {
   std::vector<std::string> paths;
   if (setting.key == "workflow") {
@@ -235,8 +239,7 @@ ScenarioFile read_scenario_file(const std::string& path) {
     if (std::ranges::find(kStudyKeys, key) != kStudyKeys.end()) {
       read_study_value(path, key, value, file);
     } else {
-      file.settings.push_back(
-          {key, with_usual_case(key, text_of(key, value)), place_in_file(path, value)});
+      file.settings.push_back(setting_in(path, value));
     }
   }
   return file;

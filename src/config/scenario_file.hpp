@@ -26,6 +26,12 @@ struct ScenarioFile {
 /// Throws InputError.
 ScenarioFile read_scenario_file(const std::string& path);
 
+/// "Max-Depth" is max_depth.
+std::string usual_key(std::string_view written);
+
+/// A member of the file at `path`, whose key is a scenario's. Throws InputError.
+Setting setting_in(const std::string& path, const JsonValue& member);
+
 /// The files whose paths stand in a value, in their order.
 std::vector<std::string> files_named_by(const Setting& setting);
 

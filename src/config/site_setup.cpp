@@ -7,6 +7,7 @@
 #include "config/platform_file.hpp"
 #include "config/scenario_keys.hpp"
 #include "formats/slurm/accounting.hpp"
+#include "formats/slurm/accounting_changes.hpp"
 #include "formats/slurm/reservation_table.hpp"
 #include "formats/slurm/site_reader.hpp"
 #include "formats/slurm/values.hpp"
@@ -99,7 +100,7 @@ Owner default_owner(const std::string& text) {
 
 bool has_site_keys(const Scenario& scenario) {
   return !(scenario.associations + scenario.qos + scenario.usage + scenario.reservations +
-           scenario.slurm_set + scenario.submit_as + scenario.outages)
+           scenario.slurm_set + scenario.account_set + scenario.submit_as + scenario.outages)
               .empty();
 }
 
@@ -190,6 +191,8 @@ SlurmSite SiteSetup::finish(const Log* log, bool has_other_jobs) && {
     enrol(owners, default_owner(scenario_.submit_as),
           {!scenario_.associations.empty(), !scenario_.qos.empty()}, site_, warnings_);
   });
+  concerning(scenario_, "account_set",
+             [&] { slurm::change_accounting(scenario_.account_set, site_, left_out_, warnings_); });
   with_file("usage", scenario_.usage,
             [&](const TextFile& file) { slurm::read_usage(file, site_, warnings_); });
 

@@ -24,6 +24,8 @@ class SiteSetup {
   /// For any other: all its hosts are one partition.
   SiteSetup(const Scenario& scenario, const Platform& platform, Warnings& warnings);
 
+  /// With its nodes, partitions and settings, and no accounts yet.
+  const SlurmSite& site() const { return site_; }
   TextFile platform_file() const;
   /// Those that slurm.conf includes.
   const std::vector<std::string>& included_files() const { return included_; }

@@ -73,8 +73,9 @@ struct Scenario {
   std::string resample = {};  ///< Empty: the log as it is.
   std::string outages = {};   ///< Empty: none.
 
-  std::string grow = {};  ///< Several stand between semicolons: "account=lab:1.5;1.1".
-  std::string priority = {};  ///< A plugin's order for queues. Empty: the scheduler's own.
+  std::string grow = {};         ///< Several stand between semicolons: "account=lab:1.5;1.1".
+  std::string priority = {};     ///< A plugin's order for queues. Empty: the scheduler's own.
+  std::string account_set = {};  ///< Changes to associations and QOS, between semicolons.
 };
 
 /// Sets one value by its key in a scenario file. `origin` is a flag or "FILE:LINE", for messages.

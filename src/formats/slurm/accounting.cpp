@@ -44,22 +44,8 @@ std::optional<Seconds> period_in(const Record& row, Keys keys) {
 
 TresLimits tres_limits_in(const Record& row, Keys keys, LeftOut& left_out) {
   TresLimits limits;
-  const Value* list = row.find(keys);
-  if (list == nullptr) {
-    return limits;
-  }
-  for (const Value& item : list->items()) {
-    const std::optional<Tres> tres = tres_named(item.key);
-    const std::optional<double> amount =
-        parse_amount(item.text, tres == Tres::kMemory ? kMegabyte.value() : 1);
-    if (!amount && item.text != "-1") {
-      list->reject("a list such as cpu=64,mem=512G");
-    }
-    if (tres) {
-      limits[*tres] = amount;
-    } else {
-      left_out.insert(fmt::format("{} in {}", item.key, list->spelled));
-    }
+  if (const Value* list = row.find(keys)) {
+    read_tres_limits(*list, limits, left_out);
   }
   return limits;
 }
@@ -205,6 +191,22 @@ class TreeBuilder {
 };
 
 }  // namespace
+
+void read_tres_limits(const Value& list, TresLimits& limits, LeftOut& left_out) {
+  for (const Value& item : list.items()) {
+    const std::optional<Tres> tres = tres_named(item.key);
+    const std::optional<double> amount =
+        parse_amount(item.text, tres == Tres::kMemory ? kMegabyte.value() : 1);
+    if (!amount && item.text != "-1") {
+      list.reject("a list such as cpu=64,mem=512G");
+    }
+    if (tres) {
+      limits[*tres] = amount;
+    } else {
+      left_out.insert(fmt::format("{} in {}", item.key, list.spelled));
+    }
+  }
+}
 
 void read_qos(const TextFile& file, SlurmSite& site, LeftOut& left_out, Warnings& warnings) {
   const Table table = read_parsable(file, {"name"}, "sacctmgr -P show qos", warnings);

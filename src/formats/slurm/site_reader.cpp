@@ -164,6 +164,9 @@ void SiteReader::amend(const TextFile& lines) {
     }
     note_idle_keys(record, left_out_);
     take(record, true);
+    if (first.key == "nodename" && record.find({"partitions"}) != nullptr) {
+      joiners_.push_back(record);
+    }
   }
 }
 
@@ -312,6 +315,13 @@ void SiteReader::settle() {
   }
   for (const Record& partition : partitions_) {
     list_members(partition);
+  }
+  for (const Record& line : joiners_) {
+    for (const std::string& node : line.values.front().hosts()) {
+      for (const std::string& partition : line.find({"partitions"})->names()) {
+        join_partition(node, partition, line.values.front());
+      }
+    }
   }
 }
 

@@ -66,6 +66,7 @@ class SiteReader {
   std::vector<NodeDraft> nodes_;
   std::map<std::string, std::size_t, std::less<>> node_places_;
   std::vector<Record> partitions_;
+  std::vector<Record> joiners_;  ///< Amendments that put nodes in partitions.
   std::map<std::string, Record, std::less<>> node_sets_;
   std::size_t added_ = 0;
 };

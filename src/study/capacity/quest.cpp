@@ -14,7 +14,7 @@ namespace {
 
 // These decide which jobs can run at all.
 constexpr auto kKeysOfPlatform = std::to_array<std::string_view>(
-    {"platform", "add_nodes", "remove_nodes", "slurm_set", "associations", "qos"});
+    {"platform", "add_nodes", "remove_nodes", "slurm_set", "account_set", "associations", "qos"});
 
 struct NamedQuest {
   std::string_view name;

@@ -28,7 +28,7 @@ namespace {
 bool is_plain_replay(const Scenario& scenario) {
   return !scenario.workload.empty() &&
          (scenario.workflow + scenario.arrivals + scenario.speedup + scenario.add_nodes +
-          scenario.remove_nodes + scenario.slurm_set)
+          scenario.remove_nodes + scenario.slurm_set + scenario.account_set)
              .empty();
 }
 
