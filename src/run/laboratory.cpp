@@ -114,7 +114,7 @@ Laboratory::Laboratory(const Settings& settings, const RunOptions& options, Warn
                           [&] { return StorageLayout(testbed_, settings.storage); })),
       submissions_(settings, testbed_, warnings),
       billing_(settings.scenario, testbed_, warnings) {
-  warn_of_storage(storage_, warnings);
+  warn_of_storage(storage_, !settings.has_slurm_platform, warnings);
   if (const double rate = submissions_.jobs_per_second(); rate > 0) {
     warn_of_scarcity(submissions_.workflows(), rate, settings.reference_speed, storage_,
                      has_node_limits(), warnings);

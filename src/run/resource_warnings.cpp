@@ -99,7 +99,7 @@ std::optional<Bandwidth> narrower_network(const StorageLayout& layout) {
 
 }  // namespace
 
-void warn_of_storage(const StorageLayout& layout, Warnings& warnings) {
+void warn_of_storage(const StorageLayout& layout, bool states_links, Warnings& warnings) {
   const Testbed& testbed = layout.testbed();
   const StorageModel& model = layout.model();
   const bool is_master = model.kind == StorageModel::Kind::kMaster;
@@ -117,7 +117,7 @@ void warn_of_storage(const StorageLayout& layout, Warnings& warnings) {
   if (!is_master && testbed.states_master_bandwidth()) {
     warnings.add("master_bandwidth has no effect without --storage master");
   }
-  if (const auto rate = layout.is_shared() && testbed.contended() == nullptr
+  if (const auto rate = states_links && layout.is_shared() && testbed.contended() == nullptr
                             ? narrower_network(layout)
                             : std::nullopt) {
     warnings.add(

@@ -26,7 +26,8 @@ constexpr std::string_view kNoTaskHasMemory =
 
 // These tell what a run leaves out of the files, disks, memory and GPUs that its input states.
 
-void warn_of_storage(const StorageLayout& layout, Warnings& warnings);
+/// Slurm's files state no links, so theirs are not worth a warning.
+void warn_of_storage(const StorageLayout& layout, bool states_links, Warnings& warnings);
 // `name` is empty for a scenario's only workflow.
 void warn_of_files(const Workflow& workflow, std::string_view name, const StorageModel& storage,
                    Warnings& warnings);
