@@ -2,7 +2,7 @@
 find_program(ECHELON_BROWSER_PYTHON python3 HINTS /usr/bin REQUIRED
              DOC "A Python with Selenium, for the tests of reports")
 
-foreach(suite IN ITEMS outputs reports firefox)
+foreach(suite IN ITEMS options outputs reports firefox)
   add_test(NAME Reports.${suite} COMMAND ${ECHELON_BROWSER_PYTHON} -B -m unittest -v ${suite}_test
            WORKING_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR})
   set_tests_properties(Reports.${suite} PROPERTIES TIMEOUT 600 ENVIRONMENT

@@ -45,6 +45,7 @@ COMMANDS = {
         "capacity examples/slurm/scenario.json --add-nodes cpu1:{n} --vary n=2 --goal p95_wait<=1h",
         "capacity --find tree --platform clusters:slaves=8 --workflow random:tasks=12 --replications 2",
     ],
+    "options": ["options examples/centre/options.json --months 1 --resample 4d --warmup 0 --budget 40000"],
     "inspect": [
         "inspect workflows/rna-seq.json",
         "inspect workflows/heft-paper.dot",
@@ -67,8 +68,9 @@ def load(path):
     return json.loads(Path(ROOT, path).read_text(encoding="utf-8"))
 
 
-SCENARIO, MODEL, SYSTEM, RESULT = (
-    Draft202012Validator(load(f"schemas/{name}.schema.json")) for name in ("scenario", "model", "system", "result")
+SCENARIO, MODEL, SYSTEM, OPTIONS, RESULT = (
+    Draft202012Validator(load(f"schemas/{name}.schema.json"))
+    for name in ("scenario", "model", "system", "options", "result")
 )
 DEFINITIONS = RESULT.schema["$defs"]
 
@@ -135,7 +137,7 @@ class Schemas(unittest.TestCase):
         return path
 
     def test_schemas_are_well_formed(self):
-        for validator in SCENARIO, MODEL, SYSTEM, RESULT:
+        for validator in SCENARIO, MODEL, SYSTEM, OPTIONS, RESULT:
             validator.check_schema(validator.schema)
 
     def test_shipped_and_written_files_are_valid(self):
@@ -144,7 +146,9 @@ class Schemas(unittest.TestCase):
         scenarios = []
         for path in (ROOT / "examples").rglob("*.json"):
             keys = load(path).keys()
-            if not {"schemaVersion", "sacctmgr"} & keys:  # A workflow, or a plan for tools/record-slurm.
+            if "today" in keys:
+                OPTIONS.validate(load(path))
+            elif not {"schemaVersion", "sacctmgr"} & keys:  # A workflow, or a plan for tools/record-slurm.
                 (models if "classes" in keys else scenarios).append(path)
         self.assertIn(ROOT / "examples/studies/hierarchy.json", scenarios)
         self.assertIn(ROOT / "examples/logs/sample-model.json", models)
@@ -234,6 +238,26 @@ class Schemas(unittest.TestCase):
             with self.subTest(path=path, value=value):
                 self.assertFalse(SYSTEM.is_valid(changed(good, path, value)))
                 echelon("run", *TINY.split(), "--system", self.write(changed(good, path, value)), status=2)
+
+    def test_schema_and_program_refuse_the_same_options(self):
+        good = changed(load("examples/centre/options.json"), ["today"], str(ROOT / "examples/centre/today.json"))
+        OPTIONS.validate(good)
+        self.assertEqual(set(OPTIONS.schema["properties"]), known_names(echelon("options", self.write({"x": 1}), status=2)))
+        for path, value in [
+            (["format_version"], 2),
+            (["today"], ...),
+            (["options"], []),
+            (["months"], 0),
+            (["budget"], -1),
+            (["growth", "add_nodes"], "std1:1"),
+            (["options", 0, "price"], ...),
+            (["options", 0, "seed"], 2),
+            (["options", 1, "new_nodes", "cpus"], 0),
+            (["options", 1, "new_nodes", "memory"], 512),
+        ]:
+            with self.subTest(path=path, value=value):
+                self.assertFalse(OPTIONS.is_valid(changed(good, path, value)))
+                echelon("options", self.write(changed(good, path, value)), status=2)
 
     def test_wrong_results_fail(self):
         for kind, path, value in [

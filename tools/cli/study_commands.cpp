@@ -5,9 +5,11 @@
 #include <fmt/core.h>
 
 #include "cli/capacity_text.hpp"
+#include "cli/options_text.hpp"
 #include "cli/show.hpp"
 #include "cli/study_page.hpp"
 #include "cli/study_text.hpp"
+#include "io/output_names.hpp"
 #include "io/spec.hpp"
 
 namespace echelon::cli {
@@ -30,6 +32,17 @@ constexpr Option kTimeLimit{"--time-limit", "TIME", "Processor time for each run
 constexpr Option kMemoryLimit{"--memory-limit", "SIZE", "Memory for each run: 500MB, 4GiB"};
 constexpr Option kValidateRuns{"--validate", "",
                                "Check each run's trace; a violation fails the run"};
+
+constexpr Option kRetryFailed{"--retry-failed", "",
+                              "Do the runs that are recorded as failed again"};
+constexpr Option kShard{"--shard", "I/N",
+                        "Do only part I of N, counted from 1, for 'echelon merge'"};
+constexpr Option kSlurm{"--slurm", "", "Submit the shards as a job array, with a merge after it"};
+constexpr Option kShards{"--shards", "N", "The size of the array (default: 16)"};
+constexpr Option kSbatch{"--sbatch", "OPTION", "Passed on to sbatch: --sbatch=--time=2:00:00",
+                         false, true};
+constexpr Option kStudyFile{
+    "STUDY", "", "A file with today's cluster, the goals, and options with their prices", true};
 
 struct StudyFlag {
   std::string_view flag;
@@ -100,15 +113,15 @@ std::string folder_in(const Arguments& arguments, std::string_view fallback = {}
 }
 
 /// The words that start the same sweep again.
-std::vector<std::string> shard_command(const Arguments& arguments) {
+std::vector<std::string> shard_command(std::string_view name, const Arguments& arguments) {
   std::vector<std::string> words = arguments.program;
-  words.emplace_back("sweep");
+  words.emplace_back(name);
   const auto add = [&](const std::string& flag, const std::string& text) {
     // After '=', a value may start with a hyphen, but may not be empty.
     words.push_back(text.empty() ? flag : flag + '=' + text);
   };
   for (const auto& [option, text] : arguments.values) {
-    if (option == kScenarioFile.names) {
+    if (option == kScenarioFile.names || option == kStudyFile.names) {
       words.push_back(text);
     } else if (std::ranges::count(kSubmitterFlags, option) == 0) {
       add(option, text);
@@ -125,11 +138,12 @@ std::vector<std::string> shard_command(const Arguments& arguments) {
   return words;
 }
 
-SlurmOptions slurm_options(const Arguments& arguments, const RunnerOptions& runner) {
+SlurmOptions slurm_options(std::string_view name, const Arguments& arguments,
+                           const RunnerOptions& runner) {
   if (arguments.has("--shard")) {
     throw InputError("--slurm submits all shards; give their number with --shards, not --shard");
   }
-  return {shard_command(arguments),
+  return {shard_command(name, arguments),
           flag_value(arguments, "--shards", kUsualShards).count(1, kMostShards),
           arguments.has("--processes") ? std::optional(runner.processes) : std::nullopt,
           arguments.texts("--sbatch")};
@@ -156,50 +170,132 @@ class WarningLog {
   std::set<std::string> said_;
 };
 
+void report_failures(std::string_view name, std::size_t failures, std::size_t runs) {
+  if (failures > 0) {
+    throw std::runtime_error(
+        fmt::format("{} of {} runs failed, and are recorded so; {} --retry-failed tries them again",
+                    failures, runs, name));
+  }
+}
+
 void report_sweep(const SweepResult& result, const Arguments& arguments, WarningLog& log,
                   StudyPage& page) {
   page.write(result);
   log.show(result, arguments, sweep_text);
-  if (result.failures > 0) {
-    throw std::runtime_error(fmt::format(
-        "{} of {} runs failed, and are recorded so; sweep --retry-failed tries them again",
-        result.failures, result.runs));
-  }
+  report_failures("sweep", result.failures, result.runs);
 }
 
-void execute_sweep(const Arguments& arguments) {
-  if (!arguments.has("--slurm") && (arguments.has("--shards") || arguments.has("--sbatch"))) {
-    throw InputError("--shards and --sbatch need --slurm");
+/// What the commands that resume and shard have in common.
+class SweepSetup {
+ public:
+  /// `folder` is empty for none.
+  SweepSetup(std::string_view name, const Arguments& arguments, std::string folder)
+      : name_(name), arguments_(arguments) {
+    if (!arguments.has(kSlurm.names) && (arguments.has("--shards") || arguments.has("--sbatch"))) {
+      throw InputError("--shards and --sbatch need --slurm");
+    }
+    options = {std::move(folder),
+               pointing_to(Origin::flag("--shard"),
+                           [&] { return Shard::parse(arguments.text("--shard", "1/1")); }),
+               arguments.has(kRetryFailed.names), runner_options(arguments, *progress_)};
+    options.runner.warn = [this](const std::string& warning) {
+      progress_.emplace();  // Clears the line.
+      log.add(warning);
+    };
   }
-  const Study study(request_of(arguments), Study::Kind::kSweep);
+  SweepSetup(const SweepSetup&) = delete;
+
+  bool is_shared_out() const { return arguments_.has(kSlurm.names) || options.shard.count > 1; }
+  void end_progress() { progress_.reset(); }
+
+  /// Whether --slurm has taken over the runs that are left.
+  bool submits(const Study& study) {
+    if (!arguments_.has(kSlurm.names)) {
+      return false;
+    }
+    const SlurmOptions slurm = slurm_options(name_, arguments_, options.runner);
+    // A shard's cores are not those of the machine that submits.
+    options.runner.processes = std::min(options.runner.processes, usable_cores());
+    const std::optional<Submission> submission = submit_to_slurm(study, options, slurm);
+    if (submission) {
+      end_progress();
+      log.show(*submission, arguments_, submission_text);
+    }
+    return submission.has_value();
+  }
+
   WarningLog log;
-  std::optional<ProgressLine> progress(std::in_place);
-  SweepOptions options{folder_in(arguments),
-                       pointing_to(Origin::flag("--shard"),
-                                   [&] { return Shard::parse(arguments.text("--shard", "1/1")); }),
-                       arguments.has("--retry-failed"), runner_options(arguments, *progress)};
-  options.runner.warn = [&](const std::string& warning) {
-    progress.emplace();  // Clears the line.
-    log.add(warning);
-  };
-  if (arguments.has(kHtml.names) && (arguments.has("--slurm") || options.shard.count > 1)) {
+  SweepOptions options;
+
+ private:
+  std::string_view name_;
+  const Arguments& arguments_;
+  std::optional<ProgressLine> progress_{std::in_place};
+};
+
+void execute_sweep(const Arguments& arguments) {
+  const Study study(request_of(arguments), Study::Kind::kSweep);
+  SweepSetup setup("sweep", arguments, folder_in(arguments));
+  if (arguments.has(kHtml.names) && setup.is_shared_out()) {
     throw InputError(
         "a report needs all shards; once they are done, give --html to 'echelon merge'");
   }
-  StudyPage page(arguments, &study, {options.folder});
-  if (arguments.has("--slurm")) {
-    const SlurmOptions slurm = slurm_options(arguments, options.runner);
-    // A shard's cores are not those of the machine that submits.
-    options.runner.processes = std::min(options.runner.processes, usable_cores());
-    if (const std::optional<Submission> submission = submit_to_slurm(study, options, slurm)) {
-      progress.reset();
-      log.show(*submission, arguments, submission_text);
-      return;
+  StudyPage page(arguments, &study, {setup.options.folder});
+  if (!setup.submits(study)) {
+    const SweepResult result = sweep(study, setup.options);
+    setup.end_progress();
+    report_sweep(result, arguments, setup.log, page);
+  }
+}
+
+OptionsStudy options_study_of(const Arguments& arguments) {
+  OptionsRequest request{arguments.text(kStudyFile.names), arguments.settings,
+                         request_of(arguments).options};
+  for (const std::string key : {"budget", "years", "limits"}) {
+    if (arguments.has("--" + key)) {
+      request.options.push_back({key, arguments.text("--" + key), Origin::flag("--" + key)});
     }
   }
-  const SweepResult result = sweep(study, options);
-  progress.reset();
-  report_sweep(result, arguments, log, page);
+  return read_options_study(request);
+}
+
+void execute_options(const Arguments& arguments) {
+  SweepSetup setup("options", arguments, arguments.has("--out") ? folder_in(arguments) : "");
+  const std::string& folder = setup.options.folder;
+  if (setup.is_shared_out() && folder.empty()) {
+    throw InputError("shards need a folder to meet in; give --out");
+  }
+  if (arguments.has(kHtml.names) && setup.is_shared_out()) {
+    throw InputError("the page needs all shards; once they are done, ask for it without them");
+  }
+  const OptionsPlan plan(options_study_of(arguments), setup.is_shared_out());
+  if (arguments.has(kHtml.names)) {
+    check_not_input(arguments.text(kHtml.names), plan.study().path);
+    check_not_input(arguments.text(kHtml.names), plan.study().today_path);
+  }
+  StudyPage page(arguments, &plan.sweep(),
+                 folder.empty() ? std::vector<std::string>() : std::vector{folder});
+  // Most early warnings would be about the reliefs. The result has those that matter.
+  setup.options.runner.warn = nullptr;
+  if (setup.submits(plan.sweep())) {
+    return;
+  }
+  if (setup.options.shard.count > 1) {
+    SweepResult shard = sweep(plan.sweep(), setup.options);
+    setup.end_progress();
+    shard.warnings = plan.warnings();
+    setup.log.show(shard, arguments, options_shard_text);
+    report_failures("options", shard.failures, shard.runs);
+    return;
+  }
+  const OptionsResult result = weigh_options(plan, setup.options);
+  setup.end_progress();
+  page.write(result);
+  setup.log.show(result, arguments, options_text);
+  if (result.failures > 0 && folder.empty()) {
+    throw std::runtime_error(fmt::format("{} runs failed", result.failures));
+  }
+  report_failures("options", result.failures, result.runs.runs().size());
 }
 
 void execute_merge(const Arguments& arguments) {
@@ -209,7 +305,18 @@ void execute_merge(const Arguments& arguments) {
   std::vector<std::string> all = folders;
   all.insert(all.begin(), into);
   StudyPage page(arguments, nullptr, all);
-  report_sweep(merge(folders, into), arguments, log, page);
+  SweepResult result = merge(folders, into);
+  if (!result.summary->design().has_cases()) {
+    report_sweep(result, arguments, log, page);
+    return;
+  }
+  // The prices are in the study, and not in the folder.
+  result.warnings.clear();
+  if (arguments.has(kHtml.names)) {
+    result.warnings.emplace_back("no page is written; give --html to 'echelon options'");
+  }
+  log.show(result, arguments, options_shard_text);
+  report_failures("options", result.failures, result.runs);
 }
 
 void execute_capacity(const Arguments& arguments) {
@@ -252,16 +359,44 @@ Command sweep_command() {
        kProcesses,
        kTimeLimit,
        kMemoryLimit,
-       {"--retry-failed", "", "Do the runs that are recorded as failed again"},
+       kRetryFailed,
        kValidateRuns,
-       {"--shard", "I/N", "Do only part I of N, counted from 1, for 'echelon merge'"},
-       {"--slurm", "", "Submit the shards as a job array, with a merge after it"},
-       {"--shards", "N", "The size of the array (default: 16)"},
-       {"--sbatch", "OPTION", "Passed on to sbatch: --sbatch=--time=2:00:00", false, true},
+       kShard,
+       kSlurm,
+       kShards,
+       kSbatch,
        kHtml,
        kJson},
       keys_except({}),
       execute_sweep};
+}
+
+Command options_command() {
+  return {
+      "options",
+      "Set named changes beside today's cluster, with prices, and say which to buy",
+      "echelon options examples/centre/options.json --out purchase --html purchase.html",
+      {kStudyFile,
+       kGoal,
+       {"--budget", "AMOUNT",
+        "The most to spend on purchases; mixes of the options are searched too"},
+       {"--months", "N", "Like months to draw from a log, or else replications (default: 20)"},
+       {"--years", "N", "For how long running costs count (default: 5)"},
+       {"--limits", "WHOSE", "Seek the limiting resource of today (default), all options, or none"},
+       {"-o,--out", "DIR", "A folder for the runs, so that the same command resumes them"},
+       kProcesses,
+       kTimeLimit,
+       kMemoryLimit,
+       kRetryFailed,
+       kValidateRuns,
+       kShard,
+       kSlurm,
+       kShards,
+       kSbatch,
+       kHtml,
+       kJson},
+      keys_except({"modes"}),
+      execute_options};
 }
 
 }  // namespace
@@ -304,7 +439,8 @@ std::vector<Command> study_commands() {
         kHtml,
         kJson},
        keys_except({"modes"}),
-       execute_capacity}};
+       execute_capacity},
+      options_command()};
 }
 
 }  // namespace echelon::cli

@@ -63,4 +63,10 @@ void StudyPage::write(const CapacityResult& result) {
   }
 }
 
+void StudyPage::write(const OptionsResult& result) {
+  if (page_) {
+    page_->write(options_report(result, command_));
+  }
+}
+
 }  // namespace echelon::cli

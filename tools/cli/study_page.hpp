@@ -3,6 +3,7 @@
 #include "cli/command.hpp"
 #include "observe/report/page.hpp"
 #include "study/capacity/capacity.hpp"
+#include "study/options/options.hpp"
 #include "study/sweep/study_report.hpp"
 
 namespace echelon::cli {
@@ -17,6 +18,7 @@ class StudyPage {
 
   void write(const SweepResult& result);
   void write(const CapacityResult& result);
+  void write(const OptionsResult& result);
 
  private:
   std::string command_;

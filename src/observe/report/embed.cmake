@@ -21,7 +21,8 @@ list(REMOVE_ITEM scripts "${CMAKE_CURRENT_LIST_DIR}/page/main.js")
 
 file(WRITE "${OUTPUT}" "#include \"observe/report/assets.hpp\"\nnamespace echelon {\nusing namespace std::literals;\n")
 append_constant(kPageTemplate "${CMAKE_CURRENT_LIST_DIR}/page/page.html")
-append_constant(kPageStyle "${CMAKE_CURRENT_LIST_DIR}/page/page.css")
+append_constant(kPageStyle "${CMAKE_CURRENT_LIST_DIR}/page/page.css"
+                "${CMAKE_CURRENT_LIST_DIR}/page/options_page.css")
 append_constant(kPageScript ${scripts} "${CMAKE_CURRENT_LIST_DIR}/page/main.js")
 append_constant(kChartLibrary "${D3}")
 append_constant(kChartLibraryLicence "${LICENCE}")

@@ -29,18 +29,6 @@ Json curve_json(const CapacityResult& result, const Tried& tried) {
   return json;
 }
 
-Json goals_json(const std::vector<Goal>& goals) {
-  Json json = Json::array();
-  for (const Goal& goal : goals) {
-    json.push_back(
-        {{"figure", goal.figure->name},
-         {"relation", std::string(goal.is_upper ? "<" : ">") + (goal.is_strict ? "" : "=")},
-         {"limit", goal.limit},
-         {"words", words_of(goal)}});
-  }
-  return json;
-}
-
 Json like_months_json(const CapacityResult& result) {
   if (!result.like_months) {
     return {};
@@ -50,23 +38,6 @@ Json like_months_json(const CapacityResult& result) {
           {"replications", months.tried.replications},
           {"answer", values_or_null(result, months.answer)},
           {"curve", curve_json(result, months.tried)}};
-}
-
-Json log_check_json(const CapacityResult& result) {
-  if (!result.log_check || !result.log_check->mean_wait) {
-    return {};
-  }
-  const WaitGap& gap = *result.log_check->mean_wait;
-  Json json{{"logged", {{"mean_wait", gap.logged.value()}}},
-            {"simulated", {{"mean_wait", gap.simulated.value()}}},
-            {"error", or_null(gap.error())},
-            {"belies_answer", result.log_check->belied_goal() != nullptr}};
-  for (const LogCheck::GoalFigure& own : result.log_check->goals) {
-    const std::string name(result.goals[own.goal].figure->name);
-    json["logged"][name] = own.logged;
-    json["simulated"][name] = own.simulated;
-  }
-  return json;
 }
 
 Json coarse_steps_json(const CapacityResult& result) {
@@ -90,7 +61,7 @@ std::string to_json(const CapacityResult& result) {
             {"find", name_of(result.quest)},
             {"goals", goals_json(result.goals)},
             {"replications", result.replications},
-            {"backtest", log_check_json(result)},
+            {"backtest", log_check_json(result.log_check, result.goals)},
             {"coarse_steps", coarse_steps_json(result)},
             {"curve", curve_json(result, result)},
             {"like_months", like_months_json(result)}};

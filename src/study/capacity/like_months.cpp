@@ -63,6 +63,10 @@ bool needs_whole_length(const Settings& settings, const std::vector<Goal>& goals
          !(scenario.reservations + scenario.outages + scenario.dynamics).empty();
 }
 
+bool is_cut(double days, const Settings& settings, const std::vector<Goal>& goals) {
+  return days > kLongestMonth && !needs_whole_length(settings, goals);
+}
+
 /// The answer, and then what else might be one, the better first.
 std::vector<PointId> candidates_of(const CapacityResult& result) {
   std::vector<PointId> points = result.grid.points();
@@ -94,6 +98,13 @@ std::size_t like_months_in(const Study& study) {
   });
 }
 
+std::optional<std::string> length_to_draw(const Settings& settings,
+                                          const std::vector<Goal>& goals) {
+  const double days = facts_of_log(settings.scenario).days;
+  return days <= 7 ? std::nullopt
+                   : std::optional<std::string>(is_cut(days, settings, goals) ? "30d" : "same");
+}
+
 std::string periods_drawn_at(const Study& study, PointId point) {
   const Settings settings(study.scenario(point));
   return periods_of(settings.resampled_length ? settings.resampled_length->value() / kSecondsPerDay
@@ -108,11 +119,11 @@ void add_like_months(const Study& study, const RunnerOptions& options, CapacityR
         fmt::format("the log spans {:.2g} days, and drawing like months needs more than 7", days);
     return;
   }
-  const bool is_cut = days > kLongestMonth && !needs_whole_length(settings, result.goals);
-  LikeMonths months{{}, is_cut ? "30d" : "same", names_users};
+  const bool is_month = is_cut(days, settings, result.goals);
+  LikeMonths months{{}, is_month ? "30d" : "same", names_users};
   months.tried.replications = like_months_in(study);
   const Study resampled = study.with({"resample", months.length, {}}, months.tried.replications);
-  result.periods = periods_of(is_cut ? 30 : days);
+  result.periods = periods_of(is_month ? 30 : days);
 
   Trials trials(resampled, options, months.tried);
   const std::vector<PointId> points = candidates_of(result);

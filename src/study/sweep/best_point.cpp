@@ -48,7 +48,7 @@ BestPoint::BestPoint(const Summary& summary) {
       left_out.insert(point);
     }
   }
-  if (rules.figure == nullptr || design.grid().size() == 1) {
+  if (rules.figure == nullptr || design.grid().size() == 1 || design.has_cases()) {
     return;
   }
   std::erase_if(contestants, [&](const auto& entry) {

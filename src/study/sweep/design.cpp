@@ -67,6 +67,7 @@ Design::Design(Grid grid, std::size_t replications, std::vector<Setting> options
       replications_(replications),
       max_replications_(replications) {
   read_precision();
+  read_plan();
   read_baseline();
   if (replications_ == 0 || grid_.size() * replications_ > kMostRuns) {
     throw InputError(fmt::format("a sweep has from 1 to {} runs, not {} points of {} replications",
@@ -90,6 +91,17 @@ void Design::read_precision() {
                             .count(std::max<std::size_t>(replications_, 2), kMostRuns);
   }
   replications_ = std::clamp(kFirstRound, replications_, max_replications_);
+}
+
+void Design::read_plan() {
+  const std::vector<Setting> counts = with_key(options_, "planned");
+  for (const Setting& count : counts) {
+    planned_.push_back(
+        SpecValue(count.origin.text(), count.key, count.text).count(0, replications_));
+  }
+  if (has_cases() && planned_.size() != grid_.size()) {
+    refuse(counts.front().origin, "'planned' needs a number for each point");
+  }
 }
 
 void Design::read_baseline() {
@@ -154,6 +166,9 @@ double Design::excess(const Sample& sample) const {
 }
 
 std::size_t Design::wanted(const RunRecords& records, PointId point) const {
+  if (has_cases()) {
+    return std::max(planned_[index(point)], Sample(records, point, replications_).runs().size());
+  }
   std::size_t count = replications_;
   while (count < max_replications_) {
     const Sample sample(records, point, count);

@@ -46,6 +46,8 @@ class Design {
   /// The least that a point gets.
   std::size_t replications() const { return replications_; }
   std::size_t max_replications() const { return max_replications_; }
+  /// Whether the points are cases, each with a number of replications of its own.
+  bool has_cases() const { return !planned_.empty(); }
 
   /// The point that this one is compared with.
   PointId baseline_of(PointId point) const;
@@ -68,6 +70,7 @@ class Design {
 
  private:
   void read_precision();
+  void read_plan();
   void read_baseline();
   void fix_baseline(std::string_view assignment);
 
@@ -82,6 +85,7 @@ class Design {
   bool is_random_;
   std::size_t replications_;
   std::size_t max_replications_;
+  std::vector<std::size_t> planned_;             ///< By point.
   std::map<std::size_t, std::size_t> baseline_;  ///< The number of a value, by variable.
   std::string baseline_label_;
 };

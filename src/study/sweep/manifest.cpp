@@ -44,7 +44,8 @@ constexpr auto kFirstKeys = std::to_array<std::string_view>(
 constexpr auto kListedOptions =
     std::to_array<const char*>({"precision", "baseline", "goals", "show"});
 /// A manifest has these only where they are given.
-constexpr auto kMapOptions = std::to_array<const char*>({"map", "rivals", "minimize", "tie"});
+constexpr auto kRareOptions =
+    std::to_array<const char*>({"map", "rivals", "minimize", "tie", "planned"});
 
 std::string as_text(const Json& json, int indent = -1) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace);
@@ -104,7 +105,7 @@ void add_design(Json& json, const Design& design) {
     }
   }
   for (const Setting& option : design.options()) {
-    if (std::ranges::count(kMapOptions, option.key) > 0) {
+    if (std::ranges::count(kRareOptions, option.key) > 0) {
       json[option.key].push_back(option.text);
     }
   }
@@ -128,7 +129,7 @@ Design design_in(const JsonValue& root, const std::string& path) {
     }
   };
   std::ranges::for_each(kListedOptions, add_option);
-  for (const char* key : kMapOptions) {
+  for (const char* key : kRareOptions) {
     if (root.find(key) != nullptr) {
       add_option(key);
     }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "study/compare/json_document.hpp"
+#include "study/sweep/baseline_check.hpp"
 #include "study/sweep/contest.hpp"
 #include "study/sweep/judgement.hpp"
 
@@ -13,6 +14,9 @@ Json values_json(const Grid& grid, PointId point);
 Json sample_json(const Grid& grid, PointId point, const Sample& sample);
 /// The members that a point gains from goals.
 Json judgement_json(const Judgement& judgement);
+Json goals_json(const std::vector<Goal>& goals);
+/// Null unless the log gives waits.
+Json log_check_json(const std::optional<LogCheck>& check, const std::vector<Goal>& goals);
 Json standing_json(const Grid& grid, const Standing& standing);
 
 }  // namespace echelon

@@ -118,6 +118,20 @@ Study Study::with(const Setting& setting, std::size_t replications) const {
   return changed;
 }
 
+Study::Study(const std::vector<Setting>& common, std::vector<Case> cases,
+             std::vector<Setting> options, std::size_t replications)
+    : options_(std::move(options)), cases_(std::move(cases)), replications_(replications) {
+  for (const Setting& setting : common) {
+    templates_[setting.key] = setting;
+  }
+  Variable variable{"case", {}};
+  for (const Case& each : cases_) {
+    variable.values.push_back(each.name);
+    options_.push_back({"planned", std::to_string(each.planned), {}});
+  }
+  grid_ = Grid({std::move(variable)});
+}
+
 void Study::drop_unused_options(Kind kind) {
   const auto drop = [&](std::span<const std::string_view> keys, std::string_view users) {
     for (const std::string_view key : keys) {
@@ -318,6 +332,9 @@ std::vector<Setting> Study::filled_templates(PointId point) const {
 }
 
 std::vector<Setting> Study::settings(PointId point) const {
+  if (!cases_.empty()) {
+    return cases_[index(point)].settings;
+  }
   std::vector<Setting> all = filled_templates(point);
   if (varies_trees()) {
     tree(point).impose_on(all);

@@ -19,6 +19,14 @@ struct StudyRequest {
 /// The settings with this key.
 std::vector<Setting> with_key(const std::vector<Setting>& settings, std::string_view key);
 
+/// A point that is given whole, where a grid would combine values.
+struct Case {
+  std::string name;
+  std::vector<Setting> settings;  ///< With paths as seen from the working folder.
+  /// The replications that it surely needs. SweepOptions::further may ask for the others.
+  std::size_t planned = 0;
+};
+
 /// A scenario with variables in it.
 class Study {
  public:
@@ -29,6 +37,9 @@ class Study {
 
   /// Throws InputError.
   Study(const StudyRequest& request, Kind kind);
+  /// Its one variable is `case`. `common` is what the manifest shows as the scenario.
+  Study(const std::vector<Setting>& common, std::vector<Case> cases, std::vector<Setting> options,
+        std::size_t replications);
 
   /// The same with one more value, which no variable may fill, and so many replications.
   Study with(const Setting& setting, std::size_t replications) const;
@@ -74,6 +85,7 @@ class Study {
   std::vector<Setting> options_;
   std::vector<std::string> warnings_;
   Grid grid_;
+  std::vector<Case> cases_;
   std::optional<std::size_t> tree_variable_;
   std::size_t replications_ = 1;
 };

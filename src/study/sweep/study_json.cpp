@@ -2,6 +2,7 @@
 
 #include "io/numbers.hpp"
 #include "study/compare/json_document.hpp"
+#include "study/sweep/goal_words.hpp"
 #include "study/sweep/point_json.hpp"
 #include "study/sweep/slurm.hpp"
 
@@ -137,6 +138,35 @@ Json judgement_json(const Judgement& judgement) {
         {"of", months->months},
         {"share", months->share()},
         {"interval", Json::array({months->interval().low, months->interval().high})}};
+  }
+  return json;
+}
+
+Json goals_json(const std::vector<Goal>& goals) {
+  Json json = Json::array();
+  for (const Goal& goal : goals) {
+    json.push_back(
+        {{"figure", goal.figure->name},
+         {"relation", std::string(goal.is_upper ? "<" : ">") + (goal.is_strict ? "" : "=")},
+         {"limit", goal.limit},
+         {"words", words_of(goal)}});
+  }
+  return json;
+}
+
+Json log_check_json(const std::optional<LogCheck>& check, const std::vector<Goal>& goals) {
+  if (!check || !check->mean_wait) {
+    return {};
+  }
+  const WaitGap& gap = *check->mean_wait;
+  Json json{{"logged", {{"mean_wait", gap.logged.value()}}},
+            {"simulated", {{"mean_wait", gap.simulated.value()}}},
+            {"error", or_null(gap.error())},
+            {"belies_answer", check->belied_goal() != nullptr}};
+  for (const LogCheck::GoalFigure& own : check->goals) {
+    const std::string name(goals[own.goal].figure->name);
+    json["logged"][name] = own.logged;
+    json["simulated"][name] = own.simulated;
   }
   return json;
 }

@@ -18,6 +18,7 @@ class Summary {
   const Design& design() const { return design_; }
   /// By point, and then by replication.
   const std::vector<const RunRecord*>& runs() const { return runs_; }
+  const RunRecords& records() const { return records_; }
   std::size_t failures() const;
   /// Those that some run has.
   const std::vector<const Figure*>& figures() const { return figures_; }

@@ -16,6 +16,37 @@ std::size_t drop_lacking(RunRecords& records, const Design& design) {
   return std::erase_if(records, [&](const auto& entry) { return entry.second.lacks(asked); });
 }
 
+/// Those that have runs from the start.
+std::vector<PointId> planned_points(const Design& design) {
+  std::vector<PointId> points = design.grid().points();
+  std::erase_if(points, [&](PointId point) { return design.wanted({}, point) == 0; });
+  return points;
+}
+
+/// Adds the runs that `records` lack. `keep` sees each first.
+void run_rounds(const Study& study, const Design& design, const SweepOptions& options,
+                RunRecords& records, const std::function<void(const RunRecord&)>& keep) {
+  const Runner runner(study, options.runner);
+  for (std::size_t round = 1;; ++round) {
+    std::vector<RunId> runs = design.missing(records, options.shard);
+    std::string stage = design.precisions().empty() ? "" : fmt::format("round {}: ", round);
+    if (runs.empty() && options.further && options.shard.count == 1) {
+      runs = options.further(records);
+      stage = "searching: ";
+    }
+    if (runs.empty()) {
+      return;
+    }
+    if (!records.empty()) {
+      stage += fmt::format("{} done before; ", records.size());
+    }
+    runner.run(runs, stage, [&](RunRecord record) {
+      keep(record);
+      records.emplace(record.id, std::move(record));
+    });
+  }
+}
+
 /// A sweep whose grid is checked and whose folder is claimed.
 struct OpenSweep {
   OpenSweep(const Study& study, const SweepOptions& options)
@@ -32,7 +63,7 @@ struct OpenSweep {
     // No manifest is written before its grid has passed the check.
     if (!folder.holds(manifest) ||
         asked_figures(folder.manifest()->design.options()) != asked_figures(design().options())) {
-      const auto found = Runner(study, options.runner).check(study.grid().points());
+      const auto found = Runner(study, options.runner).check(planned_points(design()));
       early.insert(early.end(), found.begin(), found.end());
     }
     if (const auto stored = folder.manifest(); stored && stored->release != manifest.release) {
@@ -174,28 +205,25 @@ std::string as_ranges(const std::vector<std::size_t>& numbers) {
 
 SweepResult sweep(const Study& study, const SweepOptions& options) {
   OpenSweep open(study, options);
-  const Runner runner(study, options.runner);
-  const auto keep = [&](RunRecord record) {
+  run_rounds(study, open.design(), options, open.records, [&](const RunRecord& record) {
     open.inputs.confirm_unchanged(record.id.point);
     open.folder.append(record);
-    open.records.emplace(record.id, std::move(record));
-  };
-  for (std::size_t round = 1;; ++round) {
-    const std::vector<RunId> runs = open.design().missing(open.records, options.shard);
-    if (runs.empty()) {
-      break;
-    }
-    std::string stage = open.design().precisions().empty() ? "" : fmt::format("round {}: ", round);
-    if (!open.records.empty()) {
-      stage += fmt::format("{} done before; ", open.records.size());
-    }
-    runner.run(runs, stage, keep);
-  }
+  });
   if (options.shard.count > 1) {
     return conclude_shard(open, options);
   }
   return conclude(open.folder, options.folder, open.description.manifest, std::move(open.records),
                   std::move(open.warnings));
+}
+
+Summary sweep_in_memory(const Study& study, const SweepOptions& options) {
+  Inputs inputs(study);
+  const Design design = describe(study, inputs).manifest.design;
+  Runner(study, options.runner).check(planned_points(design));
+  RunRecords records;
+  run_rounds(study, design, options, records,
+             [&](const RunRecord& record) { inputs.confirm_unchanged(record.id.point); });
+  return {design, std::move(records)};
 }
 
 SweepResult merge(const std::vector<std::string>& folders, const std::string& into) {

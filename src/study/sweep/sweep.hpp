@@ -11,6 +11,9 @@ struct SweepOptions {
   Shard shard;
   bool retry_failed = false;
   RunnerOptions runner;
+  /// For a study of cases: once all that are planned are done, it names further runs, until it has
+  /// none. A shard does not ask. May be empty.
+  std::function<std::vector<RunId>(const RunRecords&)> further = {};
 };
 
 struct SweepResult {
@@ -28,6 +31,9 @@ struct SweepResult {
 /// Does the runs of a shard that the folder lacks, and for a whole sweep writes the tables. Throws
 /// InputError, before any run, for a fault anywhere in the grid.
 SweepResult sweep(const Study& study, const SweepOptions& options);
+
+/// The same for a whole sweep, with no folder and so nothing to resume.
+Summary sweep_in_memory(const Study& study, const SweepOptions& options);
 
 /// Gathers the shards in `folders` into `into`, which may be one of them, and writes the tables.
 /// Throws InputError that names the shards that are missing.

@@ -78,6 +78,9 @@ async function addPage(main) {
     case 'calibrate':
       addCalibrationPage(main, report.body, addHeader);
       break;
+    case 'options':
+      addOptionsPage(main, report.body, addHeader);
+      break;
     default:
       addStudyPage(main, report.body, addHeader);
   }

@@ -13,6 +13,7 @@ type PageData = { version: string; command: string; warnings: string[] } & (
   | { kind: 'fit'; body: FitBody }
   | { kind: 'backtest'; body: BacktestBody | WaitsBody }
   | { kind: 'calibrate'; body: CalibrationBody }
+  | { kind: 'options'; body: OptionsBody }
 );
 
 interface RunsBody {
