@@ -50,6 +50,9 @@ class ArrivalModel {
                                                       std::uint64_t /*seed*/) const {
     return nullptr;
   }
+  /// With `factor` times as many batches in the same time. Null if it has no pace to change. Throws
+  /// InputError.
+  virtual std::shared_ptr<const ArrivalModel> faster(double /*factor*/) const { return nullptr; }
   /// Whether it has no end of its own.
   virtual bool lasts_as_other_work() const { return false; }
   /// Whether `jobs=` ends it, where it could last as long as other work.

@@ -1,6 +1,7 @@
 #include "generate/paced_arrivals.hpp"
 
 #include <array>
+#include <cmath>
 
 #include <fmt/core.h>
 
@@ -143,6 +144,19 @@ std::shared_ptr<const ArrivalModel> PacedArrivals::lasting(std::optional<Seconds
   }
   result->batch_ = batch_;
   result->jobs_ = std::max<std::size_t>(count, 1) * batch_;
+  return result;
+}
+
+std::shared_ptr<const ArrivalModel> PacedArrivals::faster(double factor) const {
+  const double jobs = std::max(1.0, std::round(static_cast<double>(jobs_) * factor));
+  if (jobs > static_cast<double>(limits::kGeneratedJobs)) {
+    throw InputError(
+        fmt::format("more than the limit of {} jobs would arrive", limits::kGeneratedJobs));
+  }
+  auto result = std::make_shared<PacedArrivals>(*this);
+  result->gap_ = gap_ / factor;
+  result->jobs_ = static_cast<std::size_t>(jobs);
+  result->check_length();
   return result;
 }
 

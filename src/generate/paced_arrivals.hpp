@@ -22,6 +22,7 @@ class PacedArrivals final : public ArrivalModel {
   std::shared_ptr<const ArrivalModel> calibrated(Seconds service) const override;
   std::shared_ptr<const ArrivalModel> lasting(std::optional<Seconds> other_work,
                                               std::uint64_t seed) const override;
+  std::shared_ptr<const ArrivalModel> faster(double factor) const override;
   bool lasts_as_other_work() const override { return !states_jobs_ && !length_; }
   bool is_cut_by_count() const override { return states_jobs_; }
   std::string parameter_for(double factor) const override;

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -19,10 +20,9 @@ class BacklogTrend {
  public:
   // `work` is the time for which a job would keep the whole platform busy.
   /// For each measured job.
-  void offer(Seconds work) {
-    ++jobs_;
-    offered_ += work;
-  }
+  void offer(Seconds arrival, Seconds work, bool is_rigid);
+  /// For each job, from its first start to its end.
+  void serve(Seconds from, Seconds to, Seconds work);
   /// For each job, with the time over which it was behind.
   void hold(Seconds from, Seconds to, Seconds work);
 
@@ -35,11 +35,29 @@ class BacklogTrend {
     Seconds change;
   };
 
-  double overload(const ArrivalPeriod& period) const;
+  /// The measured jobs of one kind. A sequencer's runs have a pace of their own beside a log's.
+  struct Stream {
+    std::vector<Seconds> arrivals;
+    Seconds work;
+  };
+  struct Service {
+    Seconds from;
+    Seconds to;
+    Seconds work;
+  };
+  struct Load {
+    double rate = 0;  ///< Work per time.
+    Seconds end;      ///< When the next jobs would be due.
+  };
+
+  Seconds offered() const { return streams_[0].work + streams_[1].work; }
+  Load load(const ArrivalPeriod& period) const;
+  double best_rate(Seconds window) const;
+  double excess(const Load& load, const ArrivalPeriod& period) const;
   double rise(const ArrivalPeriod& period) const;
 
-  std::uint64_t jobs_ = 0;
-  Seconds offered_;
+  std::array<Stream, 2> streams_;
+  std::vector<Service> services_;
   std::vector<Step> steps_;
 };
 

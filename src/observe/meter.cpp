@@ -16,6 +16,10 @@ constexpr Seconds kShortestCountedRun{10};
 
 }  // namespace
 
+double bounded_slowdown(Seconds turnaround, Seconds runtime) {
+  return std::max(1.0, turnaround / std::max(runtime, kShortestCountedRun));
+}
+
 std::array<std::string, kSizeClassBounds.size() + 1> size_class_names() {
   const auto [serial, small] = kSizeClassBounds;
   return {fmt::format("{}", serial), fmt::format("{}-{}", serial + 1, small),
@@ -173,8 +177,9 @@ void Meter::close_watched(const Job& job, const OpenJob& open) {
       ++group.completed;
       group.backlog.hold(job.arrival + alone.value_or(Seconds()),
                          alone ? last_finish_ : open.first_start, open.work);
+      group.backlog.serve(open.first_start, last_finish_, open.work);
       if (open.is_measured) {
-        group.backlog.offer(open.work);
+        group.backlog.offer(job.arrival, open.work, job.is_rigid);
       }
     }
   }
@@ -201,8 +206,7 @@ void Meter::job_ended(const Job& job) {
       group.turnaround += turnaround;
       group.longest_turnaround = std::max(group.longest_turnaround, turnaround);
       group.turnarounds.add(turnaround.value());
-      group.bounded_slowdown += std::max(
-          1.0, turnaround / std::max(last_finish_ - open.first_start, kShortestCountedRun));
+      group.bounded_slowdown += bounded_slowdown(turnaround, last_finish_ - open.first_start);
       if (job.workflow_class) {
         group.slowdowns.add(turnaround, job.workflow_class->time_alone);
         group.slowdowns_over_flat.add(turnaround, job.workflow_class->time_alone_flat);

@@ -90,6 +90,8 @@ struct Tally {
   std::uint64_t local_maps = 0;
 };
 
+double bounded_slowdown(Seconds turnaround, Seconds runtime);
+
 /// The widest task of a job in each class but the last: the classes of the workload model.
 constexpr std::array<std::uint32_t, 2> kSizeClassBounds{1, 16};
 std::array<std::string, kSizeClassBounds.size() + 1> size_class_names();

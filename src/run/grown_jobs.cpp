@@ -71,9 +71,9 @@ class Grower::Portions {
   explicit Portions(const Grower& grower) : grower_(grower) {}
 
   std::size_t of(const Job& job) {
-    double factor = 1;
-    for (const Growth& growth : grower_.growth_) {
-      factor *= growth.jobs.holds(job, grower_.unnamed_) ? growth.factor : 1;
+    const double factor = grower_.factor_of(job);
+    if (grower_.leaves_workflows_ && !job.is_rigid && factor > 0) {
+      return 1;
     }
     const double whole = std::floor(factor);
     if (factor == whole) {
@@ -111,6 +111,14 @@ class Grower::Kept final : public JobSource {
   Portions portions_;
   std::unique_ptr<JobSource> jobs_;
 };
+
+double Grower::factor_of(const Job& job) const {
+  double factor = 1;
+  for (const Growth& growth : growth_) {
+    factor *= growth.jobs.holds(job, unnamed_) ? growth.factor : 1;
+  }
+  return factor;
+}
 
 ClassCensus Grower::census() const {
   std::vector<JobClass> classes;

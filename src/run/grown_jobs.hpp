@@ -23,6 +23,10 @@ class Grower {
   Grower(std::vector<Growth> growth, Owner unnamed, Seconds day)
       : growth_(std::move(growth)), unnamed_(std::move(unnamed)), day_(day) {}
 
+  double factor_of(const Job& job) const;
+  /// From now on it copies no workflow, as those grow by the pace of their arrivals.
+  void leave_workflows() { leaves_workflows_ = true; }
+
   /// For the classes that grow.
   ClassCensus census() const;
   /// What open() adds to these jobs. Throws InputError if that is too much, or leaves no job.
@@ -37,6 +41,7 @@ class Grower {
   std::vector<Growth> growth_;
   Owner unnamed_;
   Seconds day_;
+  bool leaves_workflows_ = false;
 };
 
 }  // namespace echelon

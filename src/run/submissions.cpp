@@ -39,8 +39,15 @@ Submissions::Submissions(const Settings& settings, const Testbed& testbed, Warni
   if (!settings.scenario.workload.empty()) {
     concerning(settings.scenario, "workload", [&] { load_rigid_jobs(); });
   }
+  if (!settings.growth.empty()) {
+    const Scenario& scenario = settings.scenario;
+    grower_.emplace(
+        settings.growth,
+        concerning(scenario, "submit_as", [&] { return default_owner(scenario.submit_as); }),
+        Seconds(kSecondsPerDay) / (log_ ? log_->speedup() : 1));
+  }
   settle_arrivals(warnings);
-  settle_growth();
+  settle_growth(true);
   warn_of_overload();
 }
 
@@ -53,7 +60,7 @@ void Submissions::reseed(std::uint64_t seed) {
     load_workflows(repeated);
     settle_arrivals(repeated);
   }
-  settle_growth();
+  settle_growth(false);
 }
 
 std::optional<Seconds> Submissions::rigid_span() const {
@@ -72,6 +79,9 @@ void Submissions::settle_arrivals(Warnings& warnings) {
   if (!arrivals_) {
     return;
   }
+  if (grower_) {
+    concerning(settings_.scenario, "grow", [&] { grow_pace(*grower_); });
+  }
   const std::optional<Seconds> rigid = rigid_span();
   if (auto lasting = concerning(settings_.scenario, "arrivals",
                                 [&] { return arrivals_->lasting(rigid, seed_); })) {
@@ -87,19 +97,34 @@ void Submissions::settle_arrivals(Warnings& warnings) {
   }
 }
 
-void Submissions::settle_growth() {
-  if (settings_.growth.empty()) {
+// Copies of a sequencer's samples would land on its other runs, and make those larger.
+void Submissions::grow_pace(Grower& grower) {
+  std::vector<WeightedWorkflow> grown = workflows_;
+  double before = 0;
+  double after = 0;
+  for (WeightedWorkflow& each : grown) {
+    const double factor = grower.factor_of(
+        {JobId{}, Seconds(), each.workflow, settings_.reference_speed, false, each.workflow_class});
+    before += each.weight;
+    // The grower leaves out those with a factor of zero.
+    each.weight *= factor > 0 ? factor : 1;
+    after += each.weight;
+  }
+  if (auto faster = arrivals_->faster(after / before)) {
+    arrivals_ = std::move(faster);
+    workflows_ = std::move(grown);
+    has_grown_pace_ = true;
+    grower.leave_workflows();
+  }
+}
+
+void Submissions::settle_growth(bool checks_classes) {
+  if (!grower_) {
     return;
   }
-  const Scenario& scenario = settings_.scenario;
-  const Owner unnamed =
-      concerning(scenario, "submit_as", [&] { return default_owner(scenario.submit_as); });
-  concerning(scenario, "grow", [&] {
-    if (!grower_) {
-      ClassCensus census = grower_
-                               .emplace(settings_.growth, unnamed,
-                                        Seconds(kSecondsPerDay) / (log_ ? log_->speedup() : 1))
-                               .census();
+  concerning(settings_.scenario, "grow", [&] {
+    if (checks_classes) {
+      ClassCensus census = grower_->census();
       census.look_through(*open_ungrown(workflows_));
       // One draw may lack a class that the log has.
       if (resampler_) {
@@ -117,6 +142,9 @@ void Submissions::load_workflows(Warnings& warnings) {
   const WorkflowPlan& plan = settings_.plan;
   for (std::size_t place = 0; place < workflows_.size(); ++place) {
     std::shared_ptr<const Workflow>& workflow = workflows_[place].workflow;
+    if (has_grown_pace_) {
+      workflows_[place].weight = plan.workflows[place].weight;
+    }
     if (!workflow || spec_name(plan.workflows[place].source)) {
       workflow.reset();
       workflow =

@@ -48,7 +48,8 @@ class Submissions {
   void load_workflows(Warnings& warnings);
   void load_rigid_jobs();
   void settle_arrivals(Warnings& warnings);
-  void settle_growth();
+  void grow_pace(Grower& grower);
+  void settle_growth(bool checks_classes);
   std::unique_ptr<JobSource> open_ungrown(std::vector<WeightedWorkflow> workflows) const;
   /// The time over which rigid jobs arrive, if they are a stream.
   std::optional<Seconds> rigid_span() const;
@@ -73,6 +74,7 @@ class Submissions {
   std::optional<JobMix> mix_;
   std::optional<Grower> grower_;
   Grower::Change grown_;
+  bool has_grown_pace_ = false;  ///< And the weights with it.
 };
 
 }  // namespace echelon

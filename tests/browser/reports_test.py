@@ -390,7 +390,8 @@ class Reports(PageTest):
         # The mean is 325 s at 1 Gflop/s.
         self.assertEqual(self.texts("h1"), [
             "Mean turnaround ranges from 2.71 min (n=4, s=2Gf, tied with 1 other) to 10.8 min (n=4, s=500Mf); "
-            "mean_turnaround<=5m holds at 2 of 6 points; 3 points are left out for losing jobs."])
+            "at 2 of 6 points, jobs finish within 5 minutes on average; "
+            "3 points are left out for losing jobs."])
         self.assertIn("wide.swf on clusters:hosts={n},speed={s}", self.texts("header .note")[0])
         self.assertIn("Tied with it: n=4, s=1.99Gf.", self.texts(".lead")[0])
         self.assertEqual(self.texts("td:nth-child(2)"), ["500Mf", "1.99Gf", "2Gf"] * 2)

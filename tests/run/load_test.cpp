@@ -111,6 +111,34 @@ TEST_F(AddedLoad, SamplesComeForAsLongAsTheLogLasts) {
   expect_refusal(kRun + samples + "every:gap=0,for=1d", "more than the limit");
 }
 
+TEST_F(AddedLoad, GrowthGivesASequencerMoreRunsAndNotLargerOnes) {
+  const auto runs = [&](const std::string& words) {
+    EXPECT_EQ(echelon("run --platform clusters:hosts=64 --jobs-csv jobs.csv --workflow "
+                      "random:tasks=1,name=a " +
+                      words)
+                  .status,
+              0);
+    std::map<std::string, int> by_time;
+    for (const std::string& time :
+         csv_column(read_csv(folder.path("jobs.csv")), "submission_time")) {
+      ++by_time[time];
+    }
+    EXPECT_THAT(by_time, testing::Each(testing::Pair(testing::_, 96))) << words;
+    return by_time.size();
+  };
+  const std::string weekly = "--arrivals every:gap=7d,batch=96,for=28d ";
+  EXPECT_EQ(runs(weekly + "--grow 1.5"), 6U);
+  EXPECT_EQ(runs(weekly + "--grow 0.5"), 2U);
+  EXPECT_EQ(runs("--arrivals poisson:gap=7d,batch=96,jobs=384 --grow 1.5"), 6U);
+  // Of 384 samples, each pipeline has 192 on average. The one that is threefold gets 576 of 768,
+  // with a standard deviation of 12.
+  const std::string mixed = weekly + "--workflow random:tasks=1,name=b --grow workflow=b:3";
+  EXPECT_EQ(runs(mixed), 8U);
+  EXPECT_NEAR(json_of("run --platform clusters:hosts=64 --workflow random:tasks=1,name=a " +
+                      mixed)["by_workflow"][1]["measured"],
+              576, 4 * 12);
+}
+
 TEST_F(AddedLoad, AComparisonShowsALoneWorkflowApartFromTheLog) {
   write_month();
   EXPECT_THAT(

@@ -104,6 +104,115 @@ TEST_F(Advice, AClusterWhoseUsersWaitedIsNotToShrink) {
               HasSubstr("a mean wait of 0 h where the log has 22 h (-100%)"));
 }
 
+// The log's jobs run for an hour, all four at once after 22 hours. One host starts the last after 3
+// hours and two hosts after 1, so only the second leaves room for the 22.
+TEST_F(Advice, UnexplainedWaitsMustFitIntoTheSpareTime) {
+  write_log(std::vector<Logged>(4, {0, kAnHour, 1, 1, 22 * kAnHour}), 16);
+  const auto advice = [&](const std::string& words) { return json_of(kHostsForLog + words); };
+  const auto tight = advice("--vary n=1..4 --goal 'p95_wait<=24h'");
+  EXPECT_EQ(tight["summary"],
+            "No reliable answer: the replay of the log leaves 22 h of the real 95th-percentile "
+            "wait unexplained, and the answer has only 21 h to spare.");
+  EXPECT_EQ(tight["backtest"]["belies_answer"], true);
+  EXPECT_EQ(advice("--vary n=2..4 --goal 'p95_wait<=24h'")["recommended"]["n"], 2);
+  const std::string samples =
+      " --workflow random:tasks=1,min_cost=36000,max_cost=36000 --arrivals every:jobs=1,gap=1d";
+  for (const std::string& goal : std::vector<std::string>{
+           "'started_within_24h>=95%'", "'mean_bounded_slowdown<=2'", "'mean_bounded_slowdown<=24'",
+           "'mean_queue_length<=2'", "'makespan<=24h'",
+           "'done_within_24h[kind=workflow]>=95%'" + samples}) {
+    const auto result = advice("--vary n=1..4 --goal " + goal);
+    EXPECT_NE(result["answer"], nullptr) << goal;
+    EXPECT_EQ(result["recommended"], nullptr) << goal;
+  }
+}
+
+// The replay's waits are 0 and 60 minutes, and the log's 0 and 66.
+TEST_F(Advice, ASmallErrorBeyondTheSpareTimeIsToldOf) {
+  write_log({{0, kAnHour, 1, 1, 0}, {0, kAnHour, 1, 1, 66 * 60}}, 1);
+  const auto result = json_of(fmt::format("{} --vary n=1..2 --goal 'max_wait<=62m'", kHostsForLog));
+  EXPECT_EQ(result["recommended"]["n"], 1);
+  EXPECT_THAT(result["remarks"].dump(),
+              HasSubstr("may still be missed: the replay of the log leaves 6 min of the real "
+                        "longest wait unexplained, and the answer has only 2 min to spare"));
+}
+
+// One core of the quota does 24 samples of an hour a day, and three runs come while the log lasts.
+TEST_F(Advice, SamplesADayStopAtAQuota) {
+  folder.write("slurm.conf",
+               "ClusterName=c\nSelectType=select/cons_tres\nSelectTypeParameters=CR_Core\n"
+               "AccountingStorageEnforce=limits\nNodeName=n[1-2] CPUs=16\n"
+               "PartitionName=all Nodes=n[1-2] Default=YES\n");
+  folder.write("assoc.txt",
+               "Cluster|Account|User|Share|GrpTRES\nc|root||1|\nc| lab||1|cpu=1\nc|  lab|seq|1|\n"
+               "c| rest||1|\nc|  rest|1|1|\n");
+  std::vector<Logged> jobs;
+  for (int hour = 0; hour <= 5 * 24; hour += 4) {
+    jobs.push_back({hour * kAnHour, kAnHour, hour < 24 ? 16 : 1});
+  }
+  write_log(jobs);
+  for (const char* goal : {"done_within_7d[kind=workflow]>=95%", "done_within_7d>=95%"}) {
+    const auto result = json_of(fmt::format(
+        "capacity --platform slurm.conf --associations assoc.txt --workload log.swf --submit-as "
+        "user=seq,account=lab --workflow random:tasks=1,min_cost=3600,max_cost=3600 --arrivals "
+        "'every:rate={{n}}/d,batch=48' --vary n=21..29:2 --goal '{}'",
+        goal));
+    EXPECT_EQ(result["answer"]["n"], 23) << goal;
+  }
+}
+
+TEST_F(Advice, OnePipelineDoesNotHideAnother) {
+  const std::string study =
+      "--platform 'clusters:hosts={n}' --vary n=16 --workflow "
+      "random:tasks=1,min_cost=14400,max_cost=14400,name=wgs --workflow "
+      "random:tasks=1,min_cost=3600,max_cost=3600,name=exome,weight=40 --arrivals "
+      "every:rate=48/d,jobs=800 --goal 'done_within_3h[kind=workflow]>=95%'";
+  const auto names_it = HasSubstr(
+      "but the wgs workflows alone miss that: the share of wgs workflows that finish within 3 "
+      "hours is 0%");
+  EXPECT_THAT(answer_to(study), AllOf(names_it, Not(HasSubstr("exome"))));
+  EXPECT_THAT(echelon("sweep --out out " + study).err, names_it);
+}
+
+// On the one host, each of the log's jobs comes an hour into a sample of three hours.
+TEST_F(Advice, SamplesADayTellWhatTheLoggedUsersPay) {
+  write_log({{0, 1, 1, 2}, {25 * kAnHour, 60}, {49 * kAnHour, 60}, {73 * kAnHour, 60}});
+  const auto result = json_of(
+      "capacity --platform clusters:hosts=1 --workload log.swf --warmup 1h --workflow "
+      "random:tasks=1,min_cost=10800,max_cost=10800 --arrivals 'every:rate={n}/d' --vary n=1 "
+      "--goal 'done_within_12h[kind=workflow]>=95%'");
+  EXPECT_THAT(result["remarks"].dump(),
+              HasSubstr("the rigid jobs wait 2 h on average, and 0 h without the workflows. No "
+                        "goal is on them"));
+  // Three hours of twelve.
+  EXPECT_THAT(result["remarks"].dump(),
+              HasSubstr("the 95th-percentile turnaround of workflows is 3 h, a margin of 75%"));
+}
+
+TEST_F(Advice, FewLikeMonthsAreNotNineOfTen) {
+  write_users_who_take_turns();
+  for (const auto& [flag, words] : {std::pair("--months 0", "in a single draw of the like months"),
+                                    std::pair("--replications 2", "in all 2 like months drawn")}) {
+    const Output output = echelon(
+        fmt::format("{} --vary n=5 --goal 'max_wait<=1m' --resample 30d {}", kHostsForLog, flag));
+    EXPECT_THAT(output.out,
+                AllOf(HasSubstr(words), Not(HasSubstr("9 of 10")), Not(HasSubstr("tenth"))));
+    EXPECT_THAT(output.err, HasSubstr("cannot show what holds in 9 of 10"));
+  }
+}
+
+// Three jobs at once need three of the eight nodes.
+TEST_F(Advice, NodesToRemoveAreAsManyAsCanGo) {
+  folder.write("slurm.conf",
+               "NodeName=n[1-8] CPUs=1\nPartitionName=all Nodes=n[1-8] Default=YES\n");
+  write_log(std::vector<Logged>(3, {0, kAnHour}));
+  const auto result = json_of(
+      "capacity --platform slurm.conf --workload log.swf --remove-nodes 'n1:{n}' --vary n=1..7 "
+      "--goal 'max_wait<=10m'");
+  EXPECT_EQ(result["find"], "largest");
+  EXPECT_EQ(result["answer"]["n"], 5);
+}
+
 // A drawn week has each of the four jobs with a chance of 1/4. It has at most one of them with a
 // chance of 189/256, at most two with 243/256, and at most three with 255/256. So one host serves
 // 30% of the months, two 81% and three 98%. Over 200 months, three standard deviations are 10%.

@@ -136,10 +136,59 @@ TEST(Backlogs, ABurstThatIsCaughtUpOrComesLastIsNoGrowth) {
   for (const double burst : {0.0, 400.0, 990.0}) {
     BacklogTrend backlog;
     for (int job = 0; job < 50; ++job) {
-      backlog.offer(Seconds(10));
+      backlog.offer(Seconds(burst), Seconds(10), true);
+      backlog.serve(Seconds(burst + (10 * job)), Seconds(burst + (10 * job) + 10), Seconds(10));
       backlog.hold(Seconds(burst), Seconds(burst + (10 * job)), Seconds(10));
     }
     EXPECT_EQ(backlog.growth({Seconds(), Seconds(1000), 100}), 0) << burst;
+  }
+}
+
+/// Three runs of 96 jobs, of which a quota lets one at a time use a tenth of the platform for 1 s.
+double growth_under_a_quota(double gap) {
+  BacklogTrend backlog;
+  double free = 0;
+  for (int run = 0; run < 3; ++run) {
+    for (int job = 0; job < 96; ++job) {
+      const double start = std::max(free, run * gap);
+      free = start + 1;
+      backlog.offer(Seconds(run * gap), Seconds(0.1), false);
+      backlog.hold(Seconds((run * gap) + 1), Seconds(free), Seconds(0.1));
+      backlog.serve(Seconds(start), Seconds(free), Seconds(0.1));
+    }
+  }
+  // A log's jobs come all the time, and end just after the last run has come.
+  return backlog.growth({Seconds(), Seconds((2 * gap) + 1), 500});
+}
+
+TEST(Backlogs, AFewRunsShowALoadAboveAQuota) {
+  EXPECT_EQ(growth_under_a_quota(100), 0);
+  EXPECT_EQ(growth_under_a_quota(96), 0);
+  EXPECT_NEAR(growth_under_a_quota(95), 1.0 / 96, 1e-9);
+  EXPECT_NEAR(growth_under_a_quota(72), 0.25, 1e-9);
+}
+
+TEST(Backlogs, ASteadyQueueAndLongJobsAreNoGrowth) {
+  for (const auto& [wait, runtime] : {std::pair(200, 10), std::pair(15, 3000)}) {
+    BacklogTrend backlog;
+    for (int arrival = 0; arrival < 1000; arrival += 10) {
+      backlog.offer(Seconds(arrival), Seconds(1), true);
+      backlog.hold(Seconds(arrival), Seconds(arrival + wait), Seconds(1));
+      backlog.serve(Seconds(arrival + wait), Seconds(arrival + wait + runtime), Seconds(1));
+    }
+    EXPECT_EQ(backlog.growth({Seconds(), Seconds(990), 100}), 0) << wait;
+  }
+}
+
+TEST(Deadlines, HaveTheirPercentiles) {
+  for (const auto& [goal, name] :
+       std::map<std::string, std::string>{{"done_within_1h>=95%", "p95_turnaround"},
+                                          {"done_within_1h>=7%", "p7_turnaround"},
+                                          {"started_within_1h[user=a]>=97.5%", "p98_wait[user=a]"},
+                                          {"done_within_1h>=99.9%", "max_turnaround"}}) {
+    const Goal timed = as_percentile(Goal::parse(goal)).value();
+    EXPECT_EQ(timed.figure->name, name);
+    EXPECT_EQ(timed.limit, 3600);
   }
 }
 
@@ -211,6 +260,25 @@ TEST(LikeMonths, AGoalMustHoldInNineOfTen) {
   const Judgement growing = judge(sample, {Goal::parse("p95_wait<=1h")});
   EXPECT_FALSE(growing.meets);
   EXPECT_EQ(growing.months.value().met, 17U);
+  EXPECT_EQ(growing.months.value().growing, 3U);
+  EXPECT_EQ(growing.flaw, Flaw::kBacklogGrows);
+}
+
+// The rare user has a job in months 0 to 4, which wait 1, 8, 15, 2 and 9 minutes in all.
+TEST(LikeMonths, AMonthWithoutARareClassCountsForTheOtherGoals) {
+  RunRecords records = twenty_months();
+  for (std::uint32_t month = 0; month < 5; ++month) {
+    records.at({PointId{}, month}).asked["max_wait[user=rare]"] = month;
+  }
+  const Sample sample(records, PointId{}, 20);
+  const Judgement both =
+      judge(sample, {Goal::parse("p95_wait<=15m"), Goal::parse("max_wait[user=rare]<=7d")});
+  EXPECT_FALSE(both.meets);
+  EXPECT_EQ(both.months.value().met, 15U);
+  EXPECT_EQ(both.months.value().months, 20U);
+  // Nor do such months make up for one in five of those that have the class.
+  EXPECT_FALSE(meets(sample, {Goal::parse("max_wait[user=rare]<=3")}));
+  EXPECT_TRUE(meets(sample, {Goal::parse("max_wait[user=rare]<=4")}));
 }
 
 // Newcombe, "Two-sided confidence intervals for the single proportion" (1998), method 3.

@@ -406,6 +406,13 @@ TEST_F(LoggedMachine, FitSaysWhenItsModelIsFarOffInWaits) {
   EXPECT_THAT(warnings.messages(), Contains(HasSubstr("the model is far off in waits")));
 }
 
+TEST_F(LoggedMachine, AWarningOfTheModelsWaitsAgreesWithTheVerdict) {
+  const Output output =
+      shell(fmt::format("echelon fit examples/logs/sample.swf -o {}", folder.path("model.json")));
+  ASSERT_THAT(output.out, HasSubstr("chance can explain")) << output.err;
+  EXPECT_THAT(output.err, testing::Not(HasSubstr("the model is far off")));
+}
+
 TEST_F(LoggedMachine, TheCommandTellsALogFromARecordedRun) {
   const std::string log = with_a_stall().workload;
   const std::string flags = " --platform clusters:count=1,hosts=4 --workload " + log;

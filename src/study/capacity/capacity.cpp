@@ -8,9 +8,11 @@
 #include "observe/asked_figures.hpp"
 #include "study/capacity/choice.hpp"
 #include "study/capacity/conclusion.hpp"
+#include "study/capacity/crowding.hpp"
 #include "study/capacity/like_months.hpp"
 #include "study/capacity/search_warnings.hpp"
 #include "study/sweep/design.hpp"
+#include "study/sweep/goal_words.hpp"
 #include "study/sweep/inputs.hpp"
 
 namespace echelon {
@@ -173,7 +175,14 @@ class CapacitySearch {
                result_.belied_goal() == nullptr) {
       add_like_months(study_, options_, result_);
     }
-    if (is_random_ && result_.replications == 1 && !result_.like_months) {
+    if (result_.log_check && result_.answer) {
+      const Trial& trial = result_.recommended_trial();
+      result_.log_check->weigh(result_.goals, trial.sample, trial.judgement);
+    }
+    result_.crowding = crowding_in(study_, options_, result_);
+    const Judgement& judgement = result_.curve.at(point).judgement;
+    std::ranges::move(warnings_of_few_months(judgement), std::back_inserter(result_.warnings));
+    if (is_random_ && result_.replications == 1 && !result_.like_months && !judgement.months) {
       result_.warnings.emplace_back(
           "the scenario is random, so one replication may be a lucky one; add --replications 10");
     }
@@ -211,8 +220,13 @@ bool CapacityResult::is_at_end_of_range() const {
          index(*answer) == (quest == Quest::kLargest ? grid.size() - 1 : 0);
 }
 
+const Trial& CapacityResult::recommended_trial() const {
+  return (like_months && like_months->answer ? like_months->tried.curve : curve)
+      .at(last_answer().value());
+}
+
 std::optional<PointId> CapacityResult::recommended() const {
-  if (belied_goal() != nullptr) {
+  if (is_belied()) {
     return std::nullopt;
   }
   return like_months ? like_months->answer : answer;

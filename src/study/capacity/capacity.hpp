@@ -17,6 +17,12 @@ struct LikeMonths {
   std::optional<PointId> answer = {};
 };
 
+/// The mean wait of the rigid jobs at one point, on the scenario as it is given.
+struct Crowding {
+  Seconds beside_workflows;
+  std::optional<Seconds> alone;
+};
+
 struct CapacityResult : Tried {
   Grid grid;
   std::vector<Goal> goals;
@@ -38,6 +44,7 @@ struct CapacityResult : Tried {
   std::vector<bool> are_counts;
   std::optional<LogCheck> log_check;  ///< If the work has a log.
   std::optional<LikeMonths> like_months;
+  std::optional<Crowding> crowding;
   std::string periods = "like months";  ///< What resampled logs are called.
   std::string why_no_months;            ///< If a log could not be resampled.
   std::vector<std::string> warnings;
@@ -46,6 +53,14 @@ struct CapacityResult : Tried {
   const LogCheck::GoalFigure* belied_goal() const {
     return log_check ? log_check->belied_goal() : nullptr;
   }
+  /// Whether the log's own waits show that the answer cannot be relied on.
+  bool is_belied() const { return log_check && log_check->belies_answer(); }
+  /// The answer for like months if there is one, and else the search's.
+  std::optional<PointId> last_answer() const {
+    return like_months && like_months->answer ? like_months->answer : answer;
+  }
+  /// That of last_answer(), which must exist.
+  const Trial& recommended_trial() const;
   /// Whether the answer is the best value of a range, so that a better one may lie outside.
   bool is_at_end_of_range() const;
   /// The answer, or the one for like months if they were drawn. Nothing if the log belies both.

@@ -61,17 +61,13 @@ std::string capacity_report(const CapacityResult& result, const std::vector<Sett
        {"runs", result.records.size() +
                     (result.like_months ? result.like_months->tried.records.size() : 0)}});
   if (result.like_months) {
-    body["monthsTable"] =
-        table_report(result, result.like_months->tried, result.like_months->answer);
+    body["monthsTable"] = table_report(result, result.like_months->tried, result.recommended());
   }
   if (result.answer != result.recommended()) {
-    body["answerName"] = result.like_months ? "enough for this log" : "by the simulation alone";
+    body["answerName"] = result.is_belied() ? "by the simulation alone" : "enough for this log";
   }
   if (result.quest == Quest::kCheapest) {
     body["trade"] = Json::array({result.objective->name, result.traded->name});
-  }
-  for (std::size_t goal = 0; goal < result.goals.size(); ++goal) {
-    body["goals"][goal]["text"] = words_of(result.goals[goal]);
   }
   for (const Figure* figure : figures_of(result.runs())) {
     const FigureUnit unit = unit_in(result, *figure);

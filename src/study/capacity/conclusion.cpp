@@ -8,7 +8,7 @@
 #include "observe/asked_figures.hpp"
 #include "study/capacity/coarse_steps.hpp"
 #include "study/capacity/trial_table.hpp"
-#include "study/sweep/class_figures.hpp"
+#include "study/sweep/hidden_misses.hpp"
 
 namespace echelon {
 namespace {
@@ -41,6 +41,12 @@ std::string bounds_in_words(const CapacityResult& result, const Judgement& judge
       clauses.push_back(figure_is(result, *result.goals[place].figure, *bound,
                                   judgement.months ? "reaches" : "is"));
     }
+    const std::optional<double> time = judgement.times[place];
+    if (const std::optional<Goal> timed = as_percentile(result.goals[place]);
+        timed && time && judgement.margin >= 0) {
+      clauses.push_back(
+          figure_is(result, *timed->figure, *time, judgement.months ? "reaches" : "is"));
+    }
   }
   return joined(clauses);
 }
@@ -65,28 +71,19 @@ std::string standing_of(const CapacityResult& result, const Tried& tried, PointI
                        text_of(judgement.flaw));
   }
   if (judgement.months) {
-    return fmt::format("{}, {} in {}. Apart from the worst tenth, {}.", start, the_goals(result),
-                       words_of(*judgement.months, result.periods), bounds);
+    const MonthsMet& months = *judgement.months;
+    return fmt::format(
+        "{}, {} in {}{}. {}, {}.", start, the_goals(result), words_of(months, result.periods),
+        months.growing == 0
+            ? ""
+            : fmt::format("; it is the growing backlog that spoils {}", months.growing),
+        months.months < kFewestLikeMonths ? "At worst" : "Apart from the worst tenth", bounds);
   }
   if (tried.replications > 1) {
     return fmt::format("{}, at the worse end of the 95% interval, {}.", start, bounds);
   }
   return fmt::format("{}{}, {}.", start, result.like_months ? " and the log as it was" : "",
                      bounds);
-}
-
-/// Where a goal without a class holds for the blend and not for one kind in it.
-std::string hidden_miss(const CapacityResult& result, PointId point) {
-  const Sample& sample = result.curve.at(point).sample;
-  for (const Goal& goal : result.goals) {
-    for (const Figure* kind : apart_by_kind(*goal.figure, sample.runs())) {
-      if (const double mean = mean_of(sample, *kind); !goal.is_met_by({mean, std::nullopt})) {
-        return fmt::format("the {} alone miss that: {}", words_of(parts_of(*kind).jobs),
-                           figure_is(result, *kind, mean));
-      }
-    }
-  }
-  return "";
 }
 
 /// "the least", or "the configuration of least cost".
@@ -108,7 +105,10 @@ std::string answer_in_words(const CapacityResult& result, PointId answer) {
   const std::string goals = words_of(result.goals);
   const std::string plain = fmt::format("{}, {}{}", own, superlative(result),
                                         goals.empty() ? "" : " with which " + goals);
-  const std::string often = " in 9 of 10 " + result.periods;
+  const std::string often =
+      " in " + months_needed(result.like_months ? result.like_months->tried.replications
+                                                : result.replications,
+                             result.periods);
   if (!result.like_months) {
     return "Answer: " + plain + (result.curve.at(answer).judgement.months ? often : "");
   }
@@ -171,7 +171,30 @@ std::string backtest_in_words(const CapacityResult& result, const LogCheck& chec
                           unit_in(result, figure).text(own.logged));
     }
   }
+  if (check.unexplained && !check.belies_answer()) {
+    text += fmt::format(" The goal may still be missed: {}.",
+                        words_of(*check.unexplained, result.goals));
+  }
   return text;
+}
+
+std::string crowding_in_words(const CapacityResult& result, const Crowding& crowding) {
+  const FigureUnit unit = unit_in(result, figure("mean_wait"));
+  std::string text = fmt::format("With {}{}, the rigid jobs wait {} on average",
+                                 point_in_words(result, result.last_answer().value()),
+                                 result.like_months ? " and the log as it was" : "",
+                                 unit.text(crowding.beside_workflows.value()));
+  if (crowding.alone) {
+    text += fmt::format(", and {} without the workflows", unit.text(crowding.alone->value()));
+  } else if (result.log_check && result.log_check->mean_wait) {
+    text += ", where the log has " + unit.text(result.log_check->mean_wait->logged.value());
+  }
+  const bool are_left_out = std::ranges::all_of(result.goals, [](const Goal& goal) {
+    const JobClass jobs = parts_of(*goal.figure).jobs;
+    return jobs.is_rigid == false || !jobs.workflow.empty();
+  });
+  return text +
+         (are_left_out ? ". No goal is on them; 'p95_wait[kind=rigid]<=4h' would be one." : ".");
 }
 
 /// Like months are only as good as their likeness to the one that happened.
@@ -267,17 +290,21 @@ std::string headline_of(const CapacityResult& result) {
         "simulation leaves out what made jobs wait{}",
         words_of(figure), unit.text(belied->logged), unit.text(belied->simulated), end);
   }
-  const std::string hidden = hidden_miss(result, *result.answer);
+  if (const std::optional<LogCheck>& check = result.log_check;
+      result.is_belied() && check && check->unexplained) {
+    return "No reliable answer: " + words_of(*check->unexplained, result.goals) + end;
+  }
+  const std::string hidden = hidden_misses(result.recommended_trial().sample, result.goals);
   return answer_in_words(result, *result.answer) + (hidden.empty() ? "" : "; but " + hidden) + end;
 }
 
 std::vector<std::string> remarks_on(const CapacityResult& result) {
   Sentences remarks;
-  if (result.answer && result.belied_goal() != nullptr) {
+  if (result.answer && result.is_belied()) {
     remarks.push_back(fmt::format(
         "The simulation alone would say that {} with {}. Do not act on that before 'echelon "
         "backtest' has found what the model lacks.",
-        words_of(result.goals), point_in_words(result, *result.answer)));
+        words_of(result.goals), point_in_words(result, result.last_answer().value())));
   }
   if (const std::optional<PointId> point = result.recommended();
       point && result.quest == Quest::kCheapest) {
@@ -297,6 +324,9 @@ std::vector<std::string> remarks_on(const CapacityResult& result) {
     remarks.push_back(
         fmt::format("This rests on the log as it was, and another month may differ: {}.",
                     result.why_no_months));
+  }
+  if (result.crowding) {
+    remarks.push_back(crowding_in_words(result, *result.crowding));
   }
   if (result.log_check) {
     remarks.push_back(backtest_in_words(result, *result.log_check));
@@ -321,13 +351,12 @@ std::vector<std::string> warnings_of_doubt(const CapacityResult& result) {
     warnings.push_back("the scenario could not be held against the log's own waits: " +
                        check->fault);
   } else if (check && check->mean_wait &&
-             (!check->mean_wait->is_within(WaitGap::kRough) || check->belied_goal() != nullptr)) {
-    warnings.push_back(
-        mean_wait_gap(result, *check) +
-        (check->belied_goal() != nullptr
-             ? ", and meets a goal that the real machine missed, so the answer is not reliable"
-             : ", so the waits here may be as far off") +
-        "; see 'echelon backtest'");
+             (!check->mean_wait->is_within(WaitGap::kRough) || check->belies_answer())) {
+    warnings.push_back(fmt::format(
+        "{}{}, so {}; see 'echelon backtest'", mean_wait_gap(result, *check),
+        check->belied_goal() != nullptr ? ", and meets a goal that the real machine missed" : "",
+        check->belies_answer() ? "the answer is not reliable"
+                               : "the waits here may be as far off"));
   }
   if (const std::optional<LikeMonths>& months = result.like_months;
       months && !months->tried.curve.at(result.answer.value()).judgement.meets) {

@@ -12,7 +12,6 @@
 namespace echelon {
 namespace {
 
-constexpr std::size_t kFewestMonths = 10;
 constexpr std::size_t kMostMonths = 10'000;
 constexpr std::size_t kMostMixesOverMonths = 12;
 /// From so many days to so many, a log passes for a month.
@@ -91,8 +90,8 @@ std::size_t like_months_in(const Study& study) {
   return pointing_to(given.back().origin, [&] {
     const SpecValue months("", "the number of like months", given.back().text);
     const std::size_t count = months.count(0, kMostMonths);
-    if (count > 0 && count < kFewestMonths) {
-      months.reject(fmt::format("0 for none, or at least {}", kFewestMonths));
+    if (count > 0 && count < kFewestLikeMonths) {
+      months.reject(fmt::format("0 for none, or at least {}", kFewestLikeMonths));
     }
     return count;
   });

@@ -66,6 +66,9 @@ Quest quest_asked(const Study& study) {
     return Quest::kSmallest;
   }
   const auto is_filled = [&](std::string_view key) { return study.fills(variables.front(), key); };
+  if (is_filled("remove_nodes") && !is_filled("add_nodes") && !is_filled("platform")) {
+    return Quest::kLargest;
+  }
   return !is_filled("platform") && std::ranges::any_of(kKeysOfWork, is_filled) ? Quest::kLargest
                                                                                : Quest::kSmallest;
 }

@@ -1,29 +1,18 @@
 #include "study/capacity/search_warnings.hpp"
 
 #include <algorithm>
-#include <array>
 #include <cmath>
 
 #include <fmt/core.h>
 
 #include "study/capacity/choice.hpp"
 #include "study/sweep/class_figures.hpp"
+#include "study/sweep/lost_jobs.hpp"
 
 namespace echelon {
 namespace {
 
 using Messages = std::vector<std::string>;
-
-struct WayToLoseJobs {
-  Flaw flaw;
-  std::string_view figure;
-  std::string_view verb;
-  std::string_view participle;
-};
-
-constexpr auto kWaysToLoseJobs =
-    std::to_array<WayToLoseJobs>({{Flaw::kRejectsJobs, "rejected", "reject", "rejected"},
-                                  {Flaw::kGivesUpJobs, "failed", "give up", "given up"}});
 
 /// Those that have this flaw, and whose figures are within the limits.
 std::vector<const Trial*> barred_by(const CapacityResult& result, Flaw flaw) {
@@ -68,7 +57,7 @@ void warn_of_range(const CapacityResult& result, PointId answer, Messages& warni
   }
 }
 
-void warn_of_loss(const CapacityResult& result, const WayToLoseJobs& loss,
+void warn_of_loss(const CapacityResult& result, const WayToLose& loss,
                   std::optional<PointId> chosen, Messages& warnings) {
   const Figure& lost = figure(loss.figure);
   if (const std::vector<const Trial*> barred = barred_by(result, loss.flaw); !barred.empty()) {
@@ -131,7 +120,7 @@ std::vector<std::string> warnings_of_search(const CapacityResult& result) {
         "grows, and do not count; for work that does end, 'backlog_growth<=100%' allows that",
         growing));
   }
-  for (const WayToLoseJobs& loss : kWaysToLoseJobs) {
+  for (const WayToLose& loss : kWaysToLose) {
     warn_of_loss(result, loss, chosen, warnings);
   }
   return warnings;

@@ -76,8 +76,8 @@ class TableMaker {
       return months ? fmt::format("{} of {}", months->met, months->months) : "-";
     });
     table_.note = fmt::format(
-        "± is a 95% interval of the mean. The judged value is the one that 9 of 10 {} reach.",
-        result_.periods);
+        "± is a 95% interval of the mean. The judged value is the one that is reached in {}.",
+        months_needed(tried_.replications, result_.periods));
   }
 
   void add_figure(const Figure& figure) {
@@ -151,6 +151,9 @@ std::vector<const Figure*> capacity_columns(const CapacityResult& result) {
     std::ranges::for_each(apart_by_kind(*goal.figure, runs), add);
   }
   std::ranges::for_each(result.shown, add);
+  if (result.shown.empty() && !apart_by_kind(figure("mean_wait"), runs).empty()) {
+    add(&figure_for(figure("mean_wait"), JobClass::of_kind(true)));
+  }
   if (result.shown.empty() && result.quest == Quest::kTree) {
     add(&figure("master_busy"));
     add(&figure("submaster_busy"));
@@ -171,6 +174,9 @@ FigureUnit unit_in(const CapacityResult& result, const Figure& figure) {
       typical.estimate(of_all).value_or(typical.estimate(figure).value_or(Estimate())).mean;
   if (of_all.name == "mean_wait" && result.log_check && result.log_check->mean_wait) {
     amount = result.log_check->mean_wait->logged.value();
+  }
+  if (of_all.name == "mean_wait" && result.crowding) {
+    amount = std::max(amount, result.crowding->beside_workflows.value());
   }
   return unit_of(figure, result.goals, amount);
 }

@@ -89,25 +89,27 @@ void judge_imitations(const Log& log, ModelReplay& replay, Warnings& warnings) {
     return !WaitGap{replay.log, Seconds(wait.mean), mean_runtime}.is_within(WaitGap::kRough) &&
            std::abs(wait.mean - replay.log.value()) > wait.ci95.value_or(0);
   };
-  const auto warn = [&](std::string_view what, const Estimate& wait, std::string_view why) {
+  const auto judge = [&](std::string_view what, const Estimate& wait, std::string_view why) {
+    if (!is_far(wait)) {
+      return FitGrade::kClose;
+    }
+    // The log is one draw, and single draws spread more widely than their mean does.
+    const bool is_sure = std::abs(wait.mean - replay.log.value()) >
+                         wait.ci95.value_or(0) * std::sqrt(replay.replications + 1);
     const std::string how = replay.log > Seconds()
                                 ? fmt::format("their mean is {:+.0f}% from the log's",
                                               100 * (wait.mean / replay.log.value() - 1))
                                 : "its jobs wait, and the log's do not";
     warnings.add(
         log.path(), kWholeFile,
-        fmt::format("{} is far off in waits: on {} cores {}; {}", what, replay.cores, how, why));
+        fmt::format("{} {} off in waits: on {} cores {}{}; {}", what, is_sure ? "is far" : "may be",
+                    replay.cores, how, is_sure ? "" : ", which chance can explain", why));
+    return is_sure ? FitGrade::kFar : FitGrade::kUnsure;
   };
-  if (is_far(replay.model)) {
-    // The log is one draw, and single draws spread more widely than their mean does.
-    const double spread = replay.model.ci95.value_or(0) * std::sqrt(replay.replications + 1);
-    replay.model_grade = std::abs(replay.model.mean - replay.log.value()) > spread
-                             ? FitGrade::kFar
-                             : FitGrade::kUnsure;
-    warn("the model", replay.model, "it leaves out time limits, and how alike a user's jobs are");
-  }
-  if (replay.resampled && is_far(*replay.resampled)) {
-    warn("--resample", *replay.resampled, "it takes users and weeks to be independent");
+  replay.model_grade = judge("the model", replay.model,
+                             "it leaves out time limits, and how alike a user's jobs are");
+  if (replay.resampled) {
+    judge("--resample", *replay.resampled, "it takes users and weeks to be independent");
   }
 }
 

@@ -11,6 +11,8 @@
 #include "io/parcel.hpp"
 #include "observe/asked_figures.hpp"
 #include "run/laboratory.hpp"
+#include "study/sweep/goal_words.hpp"
+#include "study/sweep/spare_time.hpp"
 #include "study/waits/wait_tables.hpp"
 
 namespace echelon {
@@ -21,6 +23,8 @@ constexpr auto kKeysOfChange = std::to_array<std::string_view>(
     {"add_nodes", "remove_nodes", "speedup", "resample", "grow", "workflow", "arrivals", "runtimes",
      "costs", "default_runtime"});
 
+constexpr std::string_view kSlowdown = "mean_bounded_slowdown";
+
 /// Zero if the log gives no waits.
 std::uint64_t logged_machine_cores(const Scenario& scenario) {
   Warnings told_by_the_runs;
@@ -28,7 +32,7 @@ std::uint64_t logged_machine_cores(const Scenario& scenario) {
   return log.totals().known_waits == 0 ? 0 : machine_cores(log.header(), peak_cores(stays_of(log)));
 }
 
-/// One figure of waits or turnarounds, from each job's two times.
+/// One figure of waits, turnarounds or bounded slowdowns, from each job's two times.
 class TimeFigure {
  public:
   explicit TimeFigure(const Figure& figure) : parts_(parts_of(figure)) {}
@@ -38,7 +42,7 @@ class TimeFigure {
       const bool is_wait = parts_.is_of_waits || parts_.stem == "mean_wait";
       const double time = (start - job.arrival + (is_wait ? Seconds() : runtime)).value();
       times_.add(time);
-      sum_ += time;
+      sum_ += parts_.stem == kSlowdown ? bounded_slowdown(Seconds(time), runtime) : time;
       most_ = std::max(most_, time);
       ++jobs_;
     }
@@ -55,7 +59,8 @@ class TimeFigure {
     if (parts_.form == FigureParts::Form::kShareWithin) {
       return static_cast<double>(times_.count_up_to(parts_.deadline.value())) / jobs_;
     }
-    return parts_.stem == "mean_wait" || parts_.stem == "mean_turnaround"
+    return parts_.stem == "mean_wait" || parts_.stem == "mean_turnaround" ||
+                   parts_.stem == kSlowdown
                ? std::optional(sum_ / jobs_)
                : std::nullopt;
   }
@@ -81,26 +86,27 @@ std::string replay_beside_log(const Settings& settings, const std::vector<Goal>&
   const Laboratory laboratory(settings, quiet, told_elsewhere);
   MeanWaits means;
   std::vector<TimeFigure> logged;
-  logged.reserve(goals.size());
+  logged.reserve(2 * goals.size());
   for (const Goal& goal : goals) {
     logged.emplace_back(*goal.figure);
+    logged.emplace_back(*as_percentile(goal).value_or(goal).figure);
   }
   std::vector<TimeFigure> simulated = logged;
   if (laboratory.log()->totals().known_waits > 0) {
     LoggedWaits waits(laboratory.warmup(), [&](const Job& job, Seconds start, Seconds end) {
       means.add(job, start, end);
-      for (std::size_t goal = 0; goal < goals.size(); ++goal) {
-        logged[goal].add(job, job.logged_start.value(), job.workflow->runtimes[TaskId{}]);
-        simulated[goal].add(job, start, end - start);
+      for (std::size_t place = 0; place < logged.size(); ++place) {
+        logged[place].add(job, job.logged_start.value(), job.workflow->runtimes[TaskId{}]);
+        simulated[place].add(job, start, end - start);
       }
     });
     laboratory.simulate(settings.mode, {.observer = &waits});
   }
   Parcel parcel;
   parcel.put(means.gap());
-  for (std::size_t goal = 0; goal < goals.size(); ++goal) {
-    parcel.put(logged[goal].value());
-    parcel.put(simulated[goal].value());
+  for (std::size_t place = 0; place < logged.size(); ++place) {
+    parcel.put(logged[place].value());
+    parcel.put(simulated[place].value());
   }
   return std::move(parcel).bytes();
 }
@@ -121,11 +127,23 @@ void replay_into(LogCheck& check, Scenario scenario, const std::vector<Goal>& go
   Parcel parcel(run_isolated([&] { return replay_beside_log(settings, goals); }));
   check.mean_wait = parcel.take<std::optional<WaitGap>>();
   for (std::size_t goal = 0; goal < goals.size(); ++goal) {
-    const auto logged = parcel.take<std::optional<double>>();
-    if (const auto simulated = parcel.take<std::optional<double>>(); logged && simulated) {
-      check.goals.push_back({goal, *logged, *simulated, belies(goals[goal], *logged, *simulated)});
+    std::array<std::optional<double>, 4> values;
+    std::ranges::generate(values, [&] { return parcel.take<std::optional<double>>(); });
+    const auto& [logged, simulated, logged_time, simulated_time] = values;
+    if (!logged || !simulated) {
+      continue;
+    }
+    check.goals.push_back({goal, *logged, *simulated, belies(goals[goal], *logged, *simulated)});
+    if (logged_time && simulated_time && check.mean_wait &&
+        parts_of(*goals[goal].figure).stem != kSlowdown) {
+      check.goals.back().times = {Seconds(*logged_time), Seconds(*simulated_time),
+                                  check.mean_wait->mean_runtime};
     }
   }
+}
+
+bool is_far_too_short(const WaitGap& gap) {
+  return gap.simulated < gap.logged && !gap.is_within(WaitGap::kRough);
 }
 
 }  // namespace
@@ -146,6 +164,40 @@ Scenario unvaried_scenario(const Study& study, PointId point) {
 const LogCheck::GoalFigure* LogCheck::belied_goal() const {
   const auto found = std::ranges::find(goals, true, &GoalFigure::belies_replay);
   return found == goals.end() ? nullptr : &*found;
+}
+
+// A search ends at a point with little to spare, so an error that the backtest calls small is only
+// told of.
+void LogCheck::weigh(const std::vector<Goal>& all_goals, const Sample& sample,
+                     const Judgement& judgement) {
+  for (std::size_t place = 0; mean_wait && place < all_goals.size(); ++place) {
+    const Goal& goal = all_goals[place];
+    const std::optional<Seconds> spare = spare_time(sample, judgement, all_goals, place);
+    if (!spare) {
+      continue;
+    }
+    const auto own = std::ranges::find(goals, place, &GoalFigure::goal);
+    const std::optional<WaitGap> times = own == goals.end() ? std::nullopt : own->times;
+    const WaitGap gap = times.value_or(*mean_wait);
+    Unexplained found{times ? as_percentile(goal).value_or(goal).figure : &figure("mean_wait"),
+                      (gap.logged - gap.simulated).value(), spare->value(),
+                      is_far_too_short(*mean_wait) || is_far_too_short(gap)};
+    if (own != goals.end() && !times) {
+      found = {goal.figure, own->logged - own->simulated,
+               goal.limit - judgement.bounds[place].value_or(goal.limit), found.is_far};
+    }
+    if (found.amount > found.spare && !gap.is_within(0) && !(unexplained && unexplained->is_far)) {
+      unexplained = found;
+    }
+  }
+}
+
+std::string words_of(const LogCheck::Unexplained& gap, const std::vector<Goal>& goals) {
+  const FigureUnit unit = unit_of(*gap.figure, goals, gap.amount);
+  return fmt::format(
+      "the replay of the log leaves {} of the real {} unexplained, and the answer has only {} to "
+      "spare",
+      unit.text(gap.amount), words_of(*gap.figure), unit.text(gap.spare));
 }
 
 std::optional<LogCheck> check_against_log(const Study& study, PointId point,

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "config/workflow_plan.hpp"
 #include "observe/asked_figures.hpp"
 #include "study/sweep/design.hpp"
 
@@ -16,13 +17,24 @@ void add_asked(std::vector<const Figure*>& asked, const Figure& figure) {
   }
 }
 
-/// Whether many jobs of one kind can hide the other kind in it.
+/// Each one that is watched costs time for every job.
+constexpr std::size_t kMostWorkflowsApart = 50;
+
+/// Whether many jobs can hide a few in it.
+bool is_a_blend(const FigureParts& parts) {
+  return !parts.stem.starts_with("max_") &&
+         (parts.form == FigureParts::Form::kShareWithin || parts.stem.ends_with("_wait") ||
+          parts.stem.ends_with("_turnaround") || parts.stem == "mean_bounded_slowdown");
+}
+
 bool blends_kinds(const Figure& figure) {
   const FigureParts parts = parts_of(figure);
-  const bool is_of_both = parts.form == FigureParts::Form::kShareWithin ||
-                          parts.stem.ends_with("_wait") || parts.stem.ends_with("_turnaround") ||
-                          parts.stem == "mean_bounded_slowdown";
-  return is_of_both && parts.jobs.is_all() && !parts.stem.starts_with("max_");
+  return is_a_blend(parts) && parts.jobs.is_all();
+}
+
+bool blends_workflows(const FigureParts& parts) {
+  return (is_a_blend(parts) || parts.stem.starts_with("mean_slowdown")) &&
+         parts.jobs.workflow.empty() && parts.jobs.is_rigid != true;
 }
 
 }  // namespace
@@ -31,6 +43,9 @@ std::vector<const Figure*> asked_figures(const std::vector<Setting>& options) {
   std::vector<const Figure*> asked;
   for (const Goal& goal : goals_in(options)) {
     add_asked(asked, *goal.figure);
+    if (const std::optional<Goal> timed = as_percentile(goal)) {
+      add_asked(asked, *timed->figure);
+    }
     if (const JobClass jobs = parts_of(*goal.figure).jobs; !jobs.is_all()) {
       add_asked(asked, figure_for(figure("measured"), jobs));
       add_asked(asked, figure_for(figure("backlog_growth"), jobs));
@@ -52,7 +67,7 @@ std::vector<const Figure*> figures_by_kind(const std::vector<Setting>& options) 
   std::vector<const Figure*> blended{&figure("mean_wait"), &figure("p95_wait"),
                                      &figure("mean_turnaround"), &figure("p95_turnaround")};
   std::ranges::transform(goals_in(options), std::back_inserter(blended), &Goal::figure);
-  std::vector<const Figure*> asked;
+  std::vector<const Figure*> asked{&figure_for(figure("backlog_growth"), JobClass::of_kind(false))};
   for (const Figure* each : blended) {
     if (blends_kinds(*each)) {
       add_asked(asked, figure_for(*each, JobClass::of_kind(false)));
@@ -60,6 +75,36 @@ std::vector<const Figure*> figures_by_kind(const std::vector<Setting>& options) 
     }
   }
   return asked;
+}
+
+std::vector<const Figure*> figures_by_workflow(const std::vector<Goal>& goals,
+                                               const WorkflowPlan& plan) {
+  std::vector<const Figure*> asked;
+  if (plan.workflows.size() < 2 || plan.workflows.size() > kMostWorkflowsApart) {
+    return asked;
+  }
+  for (const Goal& goal : goals) {
+    const FigureParts parts = parts_of(*goal.figure);
+    for (const PlannedWorkflow& workflow : plan.workflows) {
+      // A class cannot be written with these signs in a name.
+      if (blends_workflows(parts) && workflow.name.find_first_of(",[]") == std::string::npos) {
+        add_asked(asked, figure_for(*goal.figure, {parts.jobs.owner, workflow.name}));
+      }
+    }
+  }
+  return asked;
+}
+
+std::vector<const Figure*> apart_by_workflow(const Figure& figure,
+                                             std::span<const RunRecord* const> runs) {
+  const FigureParts whole = parts_of(figure);
+  std::vector<const Figure*> apart = figures_of(runs);
+  std::erase_if(apart, [&](const Figure* each) {
+    const FigureParts parts = parts_of(*each);
+    return !blends_workflows(whole) || parts.stem != whole.stem || parts.jobs.workflow.empty() ||
+           parts.jobs != JobClass{whole.jobs.owner, parts.jobs.workflow};
+  });
+  return apart;
 }
 
 std::vector<const Figure*> apart_by_kind(const Figure& figure,

@@ -128,6 +128,18 @@ bool Goal::is_met_by(const Estimate& estimate) const {
   return is_strict ? shortfall(estimate) < -kRoundingError : shortfall(estimate) <= kRoundingError;
 }
 
+std::optional<Goal> as_percentile(const Goal& goal) {
+  const FigureParts parts = parts_of(*goal.figure);
+  if (parts.form != FigureParts::Form::kShareWithin || goal.is_upper || goal.limit <= 0) {
+    return std::nullopt;
+  }
+  const double percent = std::max(1.0, std::ceil((100 * goal.limit) - 1e-9));
+  const std::string stem = (percent < 100 ? fmt::format("p{:.0f}", percent) : "max") +
+                           (parts.is_of_waits ? "_wait" : "_turnaround");
+  return Goal{goal.text, &figure_for(figure(stem), parts.jobs), true, false,
+              parts.deadline.value()};
+}
+
 Precision Precision::parse(std::string_view text) {
   const std::size_t equals = text.find('=', text.rfind(']') + 1);
   if (equals == std::string_view::npos) {

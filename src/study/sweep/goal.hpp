@@ -34,6 +34,10 @@ struct Goal {
   double shortfall(const Estimate& estimate) const;
 };
 
+/// A goal on a deadline as one on a time: "done_within_24h>=95%" as "p95_turnaround<=24h". The
+/// percentile is rounded up. Nothing for any other goal.
+std::optional<Goal> as_percentile(const Goal& goal);
+
 /// How narrow the interval of a figure is to be: "makespan=1%" or "mean_wait=5s".
 struct Precision {
   /// Throws InputError.

@@ -170,6 +170,25 @@ std::string words_of(const MonthsMet& months, std::string_view periods) {
                      periods, 100 * interval.low, 100 * interval.high);
 }
 
+std::string months_needed(std::size_t months, std::string_view periods) {
+  if (months >= kFewestLikeMonths) {
+    return fmt::format("9 of 10 {}", periods);
+  }
+  return months == 1 ? fmt::format("a single draw of the {}", periods)
+                     : fmt::format("all {} {} drawn", months, periods);
+}
+
+std::vector<std::string> warnings_of_few_months(const Judgement& judgement) {
+  if (!judgement.months || judgement.months->months >= kFewestLikeMonths) {
+    return {};
+  }
+  return {fmt::format(
+      "the log is drawn only {}, which cannot show what holds in 9 of 10 months; that takes {} "
+      "draws or more",
+      judgement.months->months == 1 ? "once" : fmt::format("{} times", judgement.months->months),
+      kFewestLikeMonths)};
+}
+
 std::string capitalized(std::string words) {
   if (!words.empty() && words.front() >= 'a' && words.front() <= 'z') {
     words.front() = static_cast<char>(words.front() - 'a' + 'A');
@@ -178,6 +197,10 @@ std::string capitalized(std::string words) {
 }
 
 std::string FigureUnit::number(double value) const {
+  // A fraction of a second, given in hours, would need an exponent.
+  if (size > 1 && std::abs(value / size) < 0.0005) {
+    return "0";
+  }
   return std::abs(value / size) < 99.95 ? fmt::format("{:.3g}", value / size) : number(value, 0);
 }
 
@@ -194,16 +217,20 @@ std::string FigureUnit::text(double value) const {
 }
 
 FigureUnit unit_of(const Figure& figure, const std::vector<Goal>& goals, double typical) {
-  const auto goal = std::ranges::find_if(goals, [&](const Goal& each) {
+  std::vector<Goal> all = goals;
+  for (const Goal& each : goals) {
+    all.push_back(as_percentile(each).value_or(each));
+  }
+  const auto goal = std::ranges::find_if(all, [&](const Goal& each) {
     return each.limit > 0 && parts_of(*each.figure).stem == parts_of(figure).stem;
   });
-  const double amount = goal == goals.end() ? std::abs(typical) : goal->limit;
+  const double amount = goal == all.end() ? std::abs(typical) : goal->limit;
   switch (dimension_of(figure)) {
     case Dimension::kTime:
-      return goal != goals.end() ? word_for_limit(amount).unit
-                                 : std::ranges::find_if(kTimeWords, [&](const TimeWord& word) {
-                                     return amount >= word.least;
-                                   })->unit;
+      return goal != all.end() ? word_for_limit(amount).unit
+                               : std::ranges::find_if(kTimeWords, [&](const TimeWord& word) {
+                                   return amount >= word.least;
+                                 })->unit;
     case Dimension::kShare:
       return {"%", 0.01};
     case Dimension::kBytes:

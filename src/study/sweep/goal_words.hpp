@@ -20,6 +20,12 @@ std::string words_of(const JobClass& jobs);
 /// "8 of 20 like months (95% interval: 22% to 61%)". `periods` names what was drawn.
 std::string words_of(const MonthsMet& months, std::string_view periods = "like months");
 
+/// How often a goal must hold over so many months: "9 of 10 like months", or with fewer than ten
+/// "all 3 like months drawn".
+std::string months_needed(std::size_t months, std::string_view periods);
+/// One if the point is judged over too few like months.
+std::vector<std::string> warnings_of_few_months(const Judgement& judgement);
+
 std::string capitalized(std::string words);
 
 /// What all values of one figure are shown in.

@@ -9,7 +9,8 @@ namespace {
 
 bool grows_in(const RunRecord& run, const std::vector<Goal>& goals) {
   const Figure& growth = figure("backlog_growth");
-  return run.value(growth) > 0 || std::ranges::any_of(goals, [&](const Goal& goal) {
+  return run.value(growth) > 0 || run.value(figure_for(growth, JobClass::of_kind(false))) > 0 ||
+         std::ranges::any_of(goals, [&](const Goal& goal) {
            return run.value(figure_for(growth, parts_of(*goal.figure).jobs)) > 0;
          });
 }
@@ -38,50 +39,53 @@ Flaw flaw_in(const Sample& sample, const std::vector<Goal>& goals) {
   return minds_backlog(goals) && backlog_grows(sample, goals) ? Flaw::kBacklogGrows : Flaw::kNone;
 }
 
-void judge_means(const Sample& sample, const std::vector<Goal>& goals, Judgement& judgement) {
-  judgement.meets = true;
-  for (const Goal& goal : goals) {
-    const std::optional<Estimate> estimate = sample.estimate(*goal.figure);
-    judgement.bounds.push_back(estimate ? std::optional(goal.bound(*estimate)) : std::nullopt);
-    judgement.meets = judgement.meets && estimate && goal.is_met_by(*estimate);
-  }
+std::optional<double> bound_of_mean(const Sample& sample, const Goal& goal) {
+  const std::optional<Estimate> estimate = sample.estimate(*goal.figure);
+  return estimate ? std::optional(goal.bound(*estimate)) : std::nullopt;
 }
 
-void judge_months(const Sample& sample, const std::vector<Goal>& goals, Judgement& judgement) {
-  std::vector<const RunRecord*> months = sample.runs();
-  std::erase_if(months, [&](const RunRecord* run) {
-    return std::ranges::any_of(goals, [&](const Goal& goal) { return !run->value(*goal.figure); });
-  });
-  judgement.bounds.resize(goals.size());
-  if (months.empty()) {
-    return;
+/// Over those that have jobs of the goal's class.
+std::optional<double> bound_of_months(const Sample& sample, const Goal& goal) {
+  std::vector<double> values;
+  for (const RunRecord* run : sample.runs()) {
+    if (const std::optional<double> value = run->value(*goal.figure)) {
+      values.push_back(*value);
+    }
   }
-  MonthsMet& tally = judgement.months.emplace(MonthsMet{0, months.size()});
-  for (const RunRecord* run : months) {
+  std::ranges::sort(values, {}, [&](double value) { return goal.is_upper ? value : -value; });
+  return values.empty() ? std::nullopt
+                        : std::optional(values[MonthsMet{0, values.size()}.needed() - 1]);
+}
+
+// A month without a job of one goal's class does not miss that goal, and counts for the others.
+MonthsMet months_met(const Sample& sample, const std::vector<Goal>& goals) {
+  MonthsMet tally{0, sample.successes()};
+  for (const RunRecord* run : sample.runs()) {
     const bool holds = std::ranges::all_of(goals, [&](const Goal& goal) {
-      return goal.is_met_by({*run->value(*goal.figure), std::nullopt});
+      const std::optional<double> value = run->value(*goal.figure);
+      return !value || goal.is_met_by({*value, std::nullopt});
     });
     const bool rejects = run->value(figure("rejected")) > 0 && !has_goal_on(goals, "rejected");
-    tally.met += holds && !rejects && !(minds_backlog(goals) && grows_in(*run, goals)) ? 1 : 0;
+    if (run->status == RunStatus::kOk && holds && !rejects) {
+      ++(minds_backlog(goals) && grows_in(*run, goals) ? tally.growing : tally.met);
+    }
   }
-  judgement.meets = tally.met >= tally.needed();
-  for (std::size_t place = 0; place < goals.size(); ++place) {
-    const Goal& goal = goals[place];
-    std::ranges::sort(months, {}, [&](const RunRecord* run) {
-      return (goal.is_upper ? 1 : -1) * *run->value(*goal.figure);
-    });
-    judgement.bounds[place] = months[tally.needed() - 1]->value(*goal.figure);
-  }
+  return tally;
 }
 
-std::optional<double> margin_of(const std::vector<Goal>& goals,
-                                const std::vector<std::optional<double>>& bounds) {
+std::optional<double> margin_of(const std::vector<Goal>& goals, const Judgement& judgement) {
   std::optional<double> least;
   for (std::size_t place = 0; place < goals.size(); ++place) {
-    if (!bounds[place]) {
+    const std::optional<double> bound = judgement.bounds[place];
+    if (!bound) {
       return std::nullopt;
     }
-    const double spare = 0 - goals[place].shortfall({*bounds[place], std::nullopt});
+    double spare = 0 - goals[place].shortfall({*bound, std::nullopt});
+    const std::optional<double> time = judgement.times[place];
+    if (const std::optional<Goal> timed = as_percentile(goals[place]);
+        timed && time && goals[place].is_met_by({*bound, std::nullopt})) {
+      spare = std::max(0.0, -timed->shortfall({*time, std::nullopt}));
+    }
     least = std::min(least.value_or(spare), spare);
   }
   return least;
@@ -110,10 +114,27 @@ std::string_view text_of(Flaw flaw) {
 Judgement judge(const Sample& sample, const std::vector<Goal>& goals) {
   Judgement judgement;
   const bool are_months = std::ranges::any_of(sample.runs(), &RunRecord::is_like_month);
-  (are_months && !goals.empty() ? judge_months : judge_means)(sample, goals, judgement);
+  const auto bound_of = are_months ? bound_of_months : bound_of_mean;
+  judgement.meets = true;
+  for (const Goal& goal : goals) {
+    const std::optional<double> bound = bound_of(sample, goal);
+    const std::optional<Goal> timed = as_percentile(goal);
+    judgement.bounds.push_back(bound);
+    judgement.times.push_back(timed ? bound_of(sample, *timed) : std::nullopt);
+    judgement.meets = judgement.meets && bound && goal.is_met_by({*bound, std::nullopt});
+  }
   judgement.flaw = flaw_in(sample, goals);
+  judgement.margin = margin_of(goals, judgement);
+  if (are_months && judgement.margin) {
+    const MonthsMet& tally = judgement.months.emplace(months_met(sample, goals));
+    if (tally.met < tally.needed()) {
+      const bool is_for_backlog = judgement.meets && tally.met + tally.growing >= tally.needed();
+      judgement.flaw =
+          is_for_backlog && judgement.flaw == Flaw::kNone ? Flaw::kBacklogGrows : judgement.flaw;
+      judgement.meets = false;
+    }
+  }
   judgement.meets = judgement.meets && judgement.flaw == Flaw::kNone;
-  judgement.margin = margin_of(goals, judgement.bounds);
   return judgement;
 }
 

@@ -1,7 +1,6 @@
 #include "study/sweep/lost_jobs.hpp"
 
 #include <algorithm>
-#include <array>
 #include <limits>
 #include <ranges>
 
@@ -9,14 +8,6 @@
 
 namespace echelon {
 namespace {
-
-struct WayToLose {
-  std::string_view figure;
-  std::string_view verb;
-};
-
-constexpr auto kWaysToLose =
-    std::to_array<WayToLose>({{"rejected", "rejects"}, {"failed", "gives up"}});
 
 double sum_over_runs(const Sample& sample, const Figure& summed, std::size_t runs) {
   double sum = 0;
@@ -53,7 +44,7 @@ std::string lost_jobs_text(const Sample& sample) {
   for (const WayToLose& way : kWaysToLose) {
     if (const double lost = sum_over_runs(sample, figure(way.figure), runs); lost > 0) {
       clauses.push_back(
-          fmt::format("{} {}", way.verb, share_of_jobs_text(lost / jobs_offered(sample, runs))));
+          fmt::format("{} {}", way.does, share_of_jobs_text(lost / jobs_offered(sample, runs))));
     }
   }
   return fmt::format("{}", fmt::join(clauses, " and "));

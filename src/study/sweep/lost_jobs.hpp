@@ -1,14 +1,27 @@
 #pragma once
 
+#include <array>
 #include <set>
 
 #include "study/sweep/contest.hpp"
-#include "study/sweep/goal.hpp"
+#include "study/sweep/judgement.hpp"
 
 namespace echelon {
 
 // Figures leave out the jobs that are rejected or given up, so a point that loses jobs looks better
 // than it is.
+
+struct WayToLose {
+  Flaw flaw;
+  std::string_view figure;
+  std::string_view verb;
+  std::string_view does;
+  std::string_view participle;
+};
+
+constexpr auto kWaysToLose =
+    std::to_array<WayToLose>({{Flaw::kRejectsJobs, "rejected", "reject", "rejects", "rejected"},
+                              {Flaw::kGivesUpJobs, "failed", "give up", "gives up", "given up"}});
 
 /// "rejects 28% of the jobs"; empty if none is lost.
 std::string lost_jobs_text(const Sample& sample);

@@ -1,5 +1,6 @@
 #include "study/sweep/runner.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <set>
 
@@ -10,6 +11,7 @@
 #include "run/run_warnings.hpp"
 #include "run/summary_warnings.hpp"
 #include "study/sweep/class_figures.hpp"
+#include "study/sweep/design.hpp"
 
 namespace echelon {
 namespace {
@@ -193,6 +195,8 @@ std::string Runner::simulate(RunId id) const {
   if (settings.mixes_kinds()) {
     asked.figures.insert(asked.figures.end(), by_kind_.begin(), by_kind_.end());
   }
+  std::ranges::copy(figures_by_workflow(goals_in(study_.options()), settings.plan),
+                    std::back_inserter(asked.figures));
   if (has_lasting_load(settings)) {
     asked.figures.push_back(&figure("backlog_growth"));
   }

@@ -149,6 +149,14 @@ void Study::drop_unused_options(Kind kind) {
   drop(kSearchOnly, "capacity uses");
 }
 
+Study Study::without(std::initializer_list<const char*> keys) const {
+  Study changed = *this;
+  for (const char* key : keys) {
+    changed.templates_.erase(key);
+  }
+  return changed;
+}
+
 void Study::add_modes(std::vector<Variation>& variations) {
   const auto modes = templates_.extract("modes");
   if (!modes) {

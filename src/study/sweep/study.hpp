@@ -44,6 +44,9 @@ class Study {
   /// The same with one more value, which no variable may fill, and so many replications.
   Study with(const Setting& setting, std::size_t replications) const;
 
+  /// The same without the values of these keys.
+  Study without(std::initializer_list<const char*> keys) const;
+
   const Grid& grid() const { return grid_; }
   std::size_t replications() const { return replications_; }
   bool states_replications() const { return templates_.contains("replications"); }

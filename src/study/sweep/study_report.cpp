@@ -82,8 +82,10 @@ Json study_outline(const Grid& grid, const std::vector<Setting>& templates,
     json["variables"].push_back(variable.name);
   }
   for (const Goal& goal : goals) {
-    json["goals"].push_back(
-        {{"text", goal.text}, {"figure", goal.figure->name}, {"limit", goal.limit}});
+    json["goals"].push_back({{"text", goal.text},
+                             {"words", words_of(goal)},
+                             {"figure", goal.figure->name},
+                             {"limit", goal.limit}});
   }
   for (const Figure* figure : columns) {
     json["columns"].push_back(figure->name);

@@ -9,6 +9,8 @@
 #include "io/numbers.hpp"
 #include "observe/trace_csv.hpp"
 #include "study/sweep/class_figures.hpp"
+#include "study/sweep/goal_words.hpp"
+#include "study/sweep/hidden_misses.hpp"
 #include "study/sweep/lost_jobs.hpp"
 
 namespace echelon {
@@ -100,6 +102,17 @@ std::vector<std::string> Summary::warnings() const {
     }
   }
   std::ranges::move(warnings_of_mixed_goals(design_.goals(), runs_), std::back_inserter(all));
+  for (const PointId point : design_.grid().points()) {
+    if (const std::string hidden = hidden_misses(sample(point), design_.goals());
+        !hidden.empty() && meets_goals(point)) {
+      const std::string label = design_.grid().label(point);
+      all.push_back(printable(fmt::format("the goals are met{}{}, but {}",
+                                          label.empty() ? "" : " at ", label, hidden)));
+      break;
+    }
+  }
+  std::ranges::move(warnings_of_few_months(judge(samples_.front(), design_.goals())),
+                    std::back_inserter(all));
   const auto growing = std::ranges::count_if(samples_, [&](const Sample& sample) {
     return judge(sample, design_.goals()).flaw == Flaw::kBacklogGrows;
   });

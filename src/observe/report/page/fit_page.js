@@ -57,7 +57,7 @@ function addDistributions(section, curves, quality, grades, ending) {
   const charts = FIT_PARTS.map(({ key, title, label }) => {
     const plot = distributionPlot(curves[key], label);
     const chart = new Chart(holder, title + ending, (own, width) => drawPlot(own, width, plot));
-    const apart = `${numberText(100 * quality[key].ks, 2)} percentage points apart`;
+    const apart = `${(100 * quality[key].ks).toFixed(quality[key].ks < 0.1 ? 1 : 0)} percentage points apart`;
     const grade = grades[key];
     chart.caption.after(addHtml(chart.element, 'p', { class: `note grade ${grade}` }, `${apart}: ${grade}`));
     return chart;

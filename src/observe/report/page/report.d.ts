@@ -156,7 +156,7 @@ interface Arc {
 interface StudyBody {
   scenario: Scenario;
   variables: string[];
-  goals: { text: string; figure: string; limit: number }[];
+  goals: { text: string; words: string; figure: string; limit: number }[];
   columns: string[];
   points: StudyPoint[];
   /** By variable: each value with its size in the base unit, or null if the values are no amounts. */

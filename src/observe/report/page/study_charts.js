@@ -116,7 +116,7 @@ function plotted(body, point, figure, unit, x) {
 /** @param {StudyBody} body @param {string} figure @param {Unit} unit */
 function goalRules(body, figure, unit) {
   const goals = body.goals.filter((goal) => goal.figure === figure);
-  return goals.map((goal) => ({ y: goal.limit / unit.size, label: `goal: ${goal.text}` }));
+  return goals.map((goal) => ({ y: goal.limit / unit.size, label: `goal: ${goal.words}` }));
 }
 
 /** One variable along the axis, a second as the curves, and any others held at a value each. */

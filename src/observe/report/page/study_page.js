@@ -6,7 +6,7 @@ const MOST_TIES_NAMED = 5;
 
 /** @param {StudyBody} body */
 function goalsText(body) {
-  return listed(body.goals.map((goal) => goal.text));
+  return listed(body.goals.map((goal) => goal.words));
 }
 
 /**
@@ -103,7 +103,7 @@ function sweepAnswer(body) {
   const met = body.points.filter((point) => point.meets).length;
   const goals =
     body.goals.length > 0
-      ? `; ${goalsText(body)} holds at ${numberText(met)} of ${counted(body.points.length, 'point')}`
+      ? `; at ${numberText(met)} of ${counted(body.points.length, 'point')}, ${goalsText(body)}`
       : '';
   if (meanOf(least.figures, figure) === meanOf(most.figures, figure)) {
     let where = points.length > 1 ? ' at every point' : '';
@@ -190,7 +190,8 @@ function addStudyPage(main, body, addHeader) {
   }
   let note = '';
   if (points.some((point) => point.runs > 1)) {
-    const where = body.areLikeMonths ? 'in 9 of 10 like months' : 'at the interval’s worse end';
+    const often = points.some((point) => point.runs >= 10) ? '9 of 10' : 'all the';
+    const where = body.areLikeMonths ? `in ${often} like months` : 'at the interval’s worse end';
     note = `Means with 95% intervals${body.goals.length > 0 ? `; a goal must hold ${where}` : ''}.`;
   }
   if (body.variables.length > 0 && points.some((point) => point.runs > 0)) {
