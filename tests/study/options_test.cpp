@@ -359,6 +359,8 @@ TEST_F(Options, AFailedBacktestIsInTheRecommendation) {
     jobs[job].more["Start"] = std::to_string(1'704'067'200 + (job < 2 ? 0 : 4 * kHourLong));
   }
   log_of(jobs);
+  // This leaves room for the 1.5 hours that the replay lacks.
+  study["goals"] = {"mean_wait<=3h"};
   const json result = weigh(study);
   EXPECT_EQ(result["backtest"]["error"], -0.75);
   EXPECT_THAT(summary_of(result), HasSubstr("the model fails its backtest"));
@@ -376,6 +378,23 @@ TEST_F(Options, TodayIsNotTrustedWithAGoalThatTheRealClusterMissed) {
   EXPECT_EQ(result["recommendation"]["name"], nullptr);
   EXPECT_THAT(summary_of(result), StartsWith("No reliable answer"));
   EXPECT_THAT(attempt(study).out, Not(HasSubstr("recommended")));
+}
+
+// Eight jobs of an hour on two cores wait 1.5 hours on average, and the log's 1.5 more.
+TEST_F(Options, NothingIsRecommendedWithLessToSpareThanTheLogLeavesUnexplained) {
+  json study = study_of("CPUs=2 RealMemory=65536", {});
+  std::vector<LoggedJob> jobs = burst(8);
+  for (LoggedJob& job : jobs) {
+    job.more["Start"] = std::to_string(1'704'067'200 + (3 * kHourLong));
+  }
+  log_of(jobs);
+  study["goals"] = {"makespan<=5h"};
+  const json result = weigh(study);
+  EXPECT_EQ(result["recommendation"]["verdict"], "unreliable");
+  EXPECT_THAT(summary_of(result), HasSubstr("leaves 1.5 h of the real mean wait unexplained, and "
+                                            "the answer has only 1 h to spare"));
+  study["goals"] = {"makespan<=6h"};
+  EXPECT_NE(weigh(study)["recommendation"]["verdict"], "unreliable");
 }
 
 TEST_F(Options, TheTextHasTheSentenceAndTheTable) {

@@ -172,11 +172,11 @@ FigureUnit unit_in(const CapacityResult& result, const Figure& figure) {
   const Figure& of_all = figure_for(figure, JobClass());
   double amount =
       typical.estimate(of_all).value_or(typical.estimate(figure).value_or(Estimate())).mean;
-  if (of_all.name == "mean_wait" && result.log_check && result.log_check->mean_wait) {
-    amount = result.log_check->mean_wait->logged.value();
-  }
-  if (of_all.name == "mean_wait" && result.crowding) {
-    amount = std::max(amount, result.crowding->beside_workflows.value());
+  const std::optional<WaitGap> gap = result.log_check ? result.log_check->mean_wait : std::nullopt;
+  if (of_all.name == "mean_wait" && (gap || result.crowding)) {
+    amount = std::max(gap.value_or(WaitGap()).logged,
+                      result.crowding.value_or(Crowding()).beside_workflows)
+                 .value();
   }
   return unit_of(figure, result.goals, amount);
 }

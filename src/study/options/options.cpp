@@ -7,6 +7,7 @@
 
 #include "study/options/mix_search.hpp"
 #include "study/sweep/class_figures.hpp"
+#include "study/sweep/goal_words.hpp"
 #include "study/sweep/lost_jobs.hpp"
 
 namespace echelon {
@@ -87,6 +88,11 @@ void add_backtest(OptionsResult& result) {
   if (result.backtest && !result.backtest->fault.empty()) {
     result.warnings.push_back("there is no backtest: " + result.backtest->fault);
   }
+  if (result.backtest && result.advice != Advice::kNothingMeets) {
+    for (const LoadOutcome& outcome : result.contenders[result.chosen].outcomes) {
+      result.backtest->weigh(result.plan.goals(), outcome.sample, outcome.judgement);
+    }
+  }
 }
 
 /// The reliefs are experiments, whose warnings would only mislead.
@@ -103,6 +109,8 @@ void add_warnings(OptionsResult& result) {
                            warnings_of_mixed_goals(result.plan.goals(), shown)}) {
     result.warnings.insert(result.warnings.end(), more.begin(), more.end());
   }
+  std::ranges::move(warnings_of_few_months(result.contenders.front().outcomes.front().judgement),
+                    std::back_inserter(result.warnings));
   const auto other_failure = std::ranges::find_if(result.runs.runs(), [&](const RunRecord* run) {
     return run->has_failed() && std::ranges::count(shown, run) == 0;
   });

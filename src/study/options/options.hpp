@@ -26,8 +26,8 @@ struct OptionsResult {
   std::size_t failures = 0;  ///< Runs of the contenders.
   std::vector<std::string> warnings = {};
 
-  /// The replay of the log meets a goal that the real cluster missed by far.
-  bool is_belied() const { return backtest && backtest->belied_goal() != nullptr; }
+  /// The log's own waits show that the choice cannot be relied on.
+  bool is_belied() const { return backtest && backtest->belies_answer(); }
   bool recommends() const { return advice != Advice::kNothingMeets && !is_belied(); }
 };
 

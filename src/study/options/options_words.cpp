@@ -5,6 +5,7 @@
 #include <fmt/format.h>
 
 #include "io/text.hpp"
+#include "study/sweep/hidden_misses.hpp"
 #include "study/sweep/lost_jobs.hpp"
 
 namespace echelon {
@@ -50,6 +51,9 @@ class Advisor {
         goals_(plan_.goals().size() == 1 ? "goal" : "goals") {}
 
   std::string recommendation() const {
+    if (result_.is_belied() && result_.backtest->belied_goal() == nullptr) {
+      return as_sentence("no reliable answer: " + unexplained());
+    }
     if (result_.is_belied()) {
       const LogCheck::GoalFigure& belied = *result_.backtest->belied_goal();
       const Figure& figure = *plan_.goals()[belied.goal].figure;
@@ -65,6 +69,14 @@ class Advisor {
         !rivals.empty() && result_.advice == Advice::kChange) {
       text += fmt::format("; it cannot be told apart from {}, which cost{} no more",
                           in_a_list(rivals), rivals.size() == 1 ? "s" : "");
+    }
+    for (const LoadOutcome& outcome : chosen_.outcomes) {
+      if (const std::string hidden = hidden_misses(outcome.sample, plan_.goals());
+          !hidden.empty() && result_.recommends()) {
+        text += fmt::format("; but{} {}", &outcome == chosen_.outcomes.data() ? "" : under_load(1),
+                            printable(hidden));
+        break;
+      }
     }
     if (result_.backtest && result_.backtest->mean_wait &&
         !result_.backtest->mean_wait->is_within(WaitGap::kRough)) {
@@ -237,6 +249,13 @@ class Advisor {
         share_in_percent(months->interval().high));
   }
 
+  /// Empty unless the backtest's error is more than the choice has to spare.
+  std::string unexplained() const {
+    return result_.backtest && result_.backtest->unexplained
+               ? printable(words_of(*result_.backtest->unexplained, plan_.goals()))
+               : "";
+  }
+
   std::string backtest() const {
     if (!result_.backtest || !result_.backtest->mean_wait) {
       return "No log of real waits has checked the model, so its own error is unknown.";
@@ -254,12 +273,8 @@ class Advisor {
     if (result_.is_belied()) {
       return text + " Do not act on this study before 'echelon backtest' has found the cause.";
     }
-    // The goal holds for as long as the time stays below 1 / (1 - margin) of what is simulated.
-    if (const std::optional<double> margin = chosen_.margin();
-        chosen_.meets() && margin && dimension_of(shown_figure(result_)) == Dimension::kTime &&
-        !gap.is_within(0) && -gap.error().value_or(0) > *margin) {
-      text += fmt::format(" That error is more than there is to spare, so the {} may be missed.",
-                          goals_);
+    if (const std::string error = unexplained(); !error.empty()) {
+      text += fmt::format(" The {} may still be missed: {}.", goals_, error);
     }
     return text;
   }

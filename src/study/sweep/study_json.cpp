@@ -162,7 +162,7 @@ Json log_check_json(const std::optional<LogCheck>& check, const std::vector<Goal
   Json json{{"logged", {{"mean_wait", gap.logged.value()}}},
             {"simulated", {{"mean_wait", gap.simulated.value()}}},
             {"error", or_null(gap.error())},
-            {"belies_answer", check->belied_goal() != nullptr}};
+            {"belies_answer", check->belies_answer()}};
   for (const LogCheck::GoalFigure& own : check->goals) {
     const std::string name(goals[own.goal].figure->name);
     json["logged"][name] = own.logged;
