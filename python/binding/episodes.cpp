@@ -4,6 +4,7 @@
 
 #include "binding/learner.hpp"
 #include "binding/module.hpp"
+#include "binding/policy_views.hpp"
 #include "config/plugins.hpp"
 #include "config/scenario_keys.hpp"
 #include "io/isolation.hpp"
@@ -112,6 +113,7 @@ class Episodes {
  private:
   template <class Step>
   void ending_on_fault(const Step& step) {
+    was_interrupted() = false;
     try {
       try {
         step();
@@ -120,6 +122,10 @@ class Episodes {
       }
     } catch (...) {
       simulation_.reset();
+      if (was_interrupted()) {
+        PyErr_SetNone(PyExc_KeyboardInterrupt);
+        throw py::error_already_set();
+      }
       throw;
     }
   }

@@ -64,7 +64,8 @@ void Learner::observe(plugin::Agent& agent) {
       if (agent.fits(task, target)) {
         const std::size_t action = (shown_.size() * layout_.targets) + target;
         const plugin::Offer offer = agent.offer(task, target);
-        const double runtime = agent.runtime(task, target);
+        // A task that spreads may get faster hosts than this one.
+        const double runtime = std::min(agent.runtime(task, target), offer.finish - offer.start);
         put(pairs.subspan(action * Layout::kOfPair),
             {offer.start - now, offer.finish - (offer.start + runtime), runtime});
         mask_[action] = 1;

@@ -21,6 +21,7 @@ auto in_python(const Call& call) {
   try {
     return call();
   } catch (const py::error_already_set& error) {
+    was_interrupted() = error.matches(PyExc_KeyboardInterrupt);
     const py::object trace = error.trace() ? error.trace() : py::none();
     throw std::runtime_error(py::module_::import("echelon._plugins")
                                  .attr("describe")(error.value(), trace)
@@ -43,9 +44,7 @@ std::optional<std::size_t> returned_number(const py::object& value, std::string_
   if (value.is_none()) {
     return std::nullopt;
   }
-  // Any other number would be cut to a whole one.
-  const bool is_whole = PyIndex_Check(value.ptr()) != 0 && !py::isinstance<py::bool_>(value);
-  if (!is_whole) {
+  if (!is_whole(value)) {
     throw std::invalid_argument(
         fmt::format("{}() returned {:.60}, but it must return a {}'s number or None", function,
                     py::repr(value).cast<std::string>(), what));
@@ -224,7 +223,12 @@ py::dict texts_of(const Fallbacks& parameters, const plugin::Parameters& given) 
   return texts;
 }
 
+void seed_generators(std::uint64_t seed) {
+  in_python([&] { py::module_::import("echelon._plugins").attr("seed_generators")(seed); });
+}
+
 void load_python_plugin(const std::string& path, Plugin& loaded) {
+  loaded.set_seeder(seed_generators);
   using Found = std::tuple<int, std::string, std::string, Fallbacks, py::object>;
   const auto parts = in_python([&] {
     return py::module_::import("echelon._plugins")
@@ -261,4 +265,10 @@ void define_policies_part(py::module_& module) {
 const Part policies_part(define_policies_part);
 
 }  // namespace
+
+bool& was_interrupted() {
+  static bool flag = false;
+  return flag;
+}
+
 }  // namespace echelon::python

@@ -5,9 +5,34 @@
 #include <fmt/core.h>
 
 namespace echelon::python {
+
+/// An argument that is_whole(). pybind11 alone would cut NumPy's 0.7 to 0.
+template <class Integer>
+struct Whole {
+  Integer value = 0;
+};
+
+}  // namespace echelon::python
+
+template <class Integer>
+struct pybind11::detail::type_caster<echelon::python::Whole<Integer>> {
+  PYBIND11_TYPE_CASTER(echelon::python::Whole<Integer>, const_name("int"));
+
+  bool load(handle source, bool /*convert*/) {
+    make_caster<Integer> integer;
+    if (!echelon::python::is_whole(source) || !integer.load(source, false)) {
+      return false;
+    }
+    value.value = cast_op<Integer>(integer);
+    return true;
+  }
+};
+
+namespace echelon::python {
 namespace {
 
-using Number = std::int64_t;
+using Number = Whole<std::int64_t>;
+using Count = Whole<std::size_t>;
 using LevelView = View<plugin::Level>;
 using AgentView = View<plugin::Agent>;
 using HeartbeatView = View<plugin::Heartbeat>;
@@ -21,10 +46,10 @@ struct ProgressHandle : plugin::Progress {
 };
 
 std::size_t task_number(Number task) {
-  return number_of("task", task);
+  return number_of("task", task.value);
 }
 std::size_t target_number(Number target) {
-  return number_of("target", target);
+  return number_of("target", target.value);
 }
 
 // A name comes from a file, and need not be UTF-8.
@@ -43,17 +68,17 @@ std::string label_of(const TaskHandle& task) {
 
 /// For an action, whose refusal names the task.
 std::size_t target_for(const TaskHandle& task, Number target) {
-  if (target < 0) {
+  if (target.value < 0) {
     throw std::invalid_argument(
-        fmt::format("there is no target {} for {}", target, label_of(task)));
+        fmt::format("there is no target {} for {}", target.value, label_of(task)));
   }
-  return static_cast<std::size_t>(target);
+  return static_cast<std::size_t>(target.value);
 }
 
 plugin::Where where_for(const TaskHandle& task, std::optional<Number> host,
                         std::optional<Number> cluster) {
   return {host ? std::optional(target_for(task, *host)) : std::nullopt,
-          cluster ? std::optional(number_of("cluster", *cluster)) : std::nullopt};
+          cluster ? std::optional(number_of("cluster", cluster->value)) : std::nullopt};
 }
 
 TaskHandle task_in(std::shared_ptr<const plugin::Job> job, Number number) {
@@ -126,9 +151,17 @@ auto agent_on_pair(const AgentView& agent, const TaskHandle& task, Number target
   return (*agent.operator->().*kFact)(task.key(), target_for(task, target));
 }
 
+/// Only Echelon makes its objects. One from `__new__()` would hold memory that was never set.
+template <class Held>
+py::class_<Held> sealed_class(py::module_& module, const char* name) {
+  return {module, name, py::is_final(), py::custom_type_setup([](PyHeapTypeObject* type) {
+            type->ht_type.tp_flags |= Py_TPFLAGS_DISALLOW_INSTANTIATION;
+          })};
+}
+
 void define_jobs(py::module_& module) {
   using plugin::Job;
-  py::class_<JobHandle>(module, "Job")
+  sealed_class<JobHandle>(module, "Job")
       .def_property_readonly("id", of_job<&Job::id>)
       .def_property_readonly("arrival", of_job<&Job::arrival>)
       .def_property_readonly("workflow", text_of_job<&Job::workflow>)
@@ -153,7 +186,7 @@ void define_jobs(py::module_& module) {
       .def("__repr__",
            [](const JobHandle& own) { return fmt::format("<job {}>", own.job->id() + 1); });
 
-  py::class_<TaskHandle>(module, "Task")
+  sealed_class<TaskHandle>(module, "Task")
       .def_readonly("index", &TaskHandle::task)
       .def_property_readonly("job", [](const TaskHandle& own) { return JobHandle{own.job}; })
       .def_property_readonly("name",
@@ -179,7 +212,7 @@ void define_jobs(py::module_& module) {
           py::is_operator())
       .def("__repr__", [](const TaskHandle& own) { return text_of('<' + label_of(own) + '>'); });
 
-  py::class_<plugin::Offer>(module, "Offer")
+  sealed_class<plugin::Offer>(module, "Offer")
       .def_readonly("target", &plugin::Offer::target)
       .def_readonly("start", &plugin::Offer::start)
       .def_readonly("finish", &plugin::Offer::finish)
@@ -191,7 +224,7 @@ void define_jobs(py::module_& module) {
 
 void define_level(py::module_& module) {
   using plugin::Level;
-  py::class_<LevelView>(module, "Level")
+  sealed_class<LevelView>(module, "Level")
       .def_property_readonly("is_master", of_view<Level, &Level::is_master>)
       .def_property_readonly("now", of_view<Level, &Level::now>)
       .def_property_readonly("task_count", of_view<Level, &Level::task_count>)
@@ -219,7 +252,7 @@ void define_level(py::module_& module) {
       .def("offer", level_on_pair<&Level::offer>)
       .def("earliest_finish", level_on_task<&Level::earliest_finish>)
       .def("random_below",
-           [](const LevelView& own, std::size_t count) { return own->random_below(count); })
+           [](const LevelView& own, Count count) { return own->random_below(count.value); })
       .def("note", [](const LevelView& own, Number task, std::string_view label,
                       double value) { own->note(task_number(task), label, value); })
       .def("input_bytes", level_on_task<&Level::input_bytes>)
@@ -228,9 +261,9 @@ void define_level(py::module_& module) {
       .def("gpus", level_on_task<&Level::gpus>);
 }
 
-py::list ready_tasks(const AgentView& agent, std::optional<std::size_t> most) {
+py::list ready_tasks(const AgentView& agent, std::optional<Count> most) {
   py::list tasks;
-  for (const auto [job, task] : most ? agent->ready(*most) : agent->ready()) {
+  for (const auto [job, task] : most ? agent->ready(most->value) : agent->ready()) {
     tasks.append(TaskHandle{agent->job(job), task});
   }
   return tasks;
@@ -264,18 +297,18 @@ void define_agent(py::module_& module) {
       .value("ASSIGNED", State::kAssigned)
       .value("RUNNING", State::kRunning)
       .value("DONE", State::kDone);
-  py::class_<plugin::Cluster>(module, "Cluster")
+  sealed_class<plugin::Cluster>(module, "Cluster")
       .def_readonly("cores", &plugin::Cluster::cores)
       .def_readonly("free_cores", &plugin::Cluster::free_cores)
       .def_readonly("slowest", &plugin::Cluster::slowest);
-  py::class_<AttemptHandle>(module, "Attempt")
+  sealed_class<AttemptHandle>(module, "Attempt")
       .def_readonly("task", &AttemptHandle::handle)
       .def_readonly("host", &AttemptHandle::host)
       .def_readonly("start", &AttemptHandle::start)
       .def_readonly("expected_end", &AttemptHandle::expected_end)
       .def_readonly("is_backup", &AttemptHandle::is_backup);
 
-  py::class_<AgentView>(module, "Agent")
+  sealed_class<AgentView>(module, "Agent")
       .def_property_readonly("now", of_view<Agent, &Agent::now>)
       .def_property_readonly("name", [](const AgentView& own) { return text_of(own->name()); })
       .def_property_readonly("is_master", of_view<Agent, &Agent::is_master>)
@@ -284,7 +317,7 @@ void define_agent(py::module_& module) {
       .def_property_readonly("targets",
                              [](const AgentView& own) { return range_of(own->target_count()); })
       .def("random_below",
-           [](const AgentView& own, std::size_t count) { return own->random_below(count); })
+           [](const AgentView& own, Count count) { return own->random_below(count.value); })
       .def("ready", ready_tasks, py::arg("most") = py::none())
       .def("state", agent_on_task<&Agent::state>)
       .def("target_of", agent_on_task<&Agent::target_of>)
@@ -308,7 +341,7 @@ void define_agent(py::module_& module) {
       .def("cancel", agent_on_task<&Agent::cancel>)
       .def(
           "set_timer",
-          [](const AgentView& own, double time, std::size_t tag) { own->set_timer(time, tag); },
+          [](const AgentView& own, double time, Count tag) { own->set_timer(time, tag.value); },
           py::arg("time"), py::arg("tag") = 0)
       .def("report",
            [](const AgentView& own, const std::vector<double>& summary) { own->report(summary); })
@@ -353,14 +386,14 @@ void back_up_straggler(const HeartbeatView& heartbeat, const TaskHandle& task) {
 
 void define_others(py::module_& module) {
   using plugin::Heartbeat;
-  py::class_<WaitingHandle>(module, "Waiting")
+  sealed_class<WaitingHandle>(module, "Waiting")
       .def_readonly("task", &WaitingHandle::task)
       .def_property_readonly("job",
                              [](const WaitingHandle& own) { return JobHandle{own.task.job}; })
       .def_readonly("now", &WaitingHandle::now)
       .def_readonly("since", &WaitingHandle::since)
       .def_readonly("standard", &WaitingHandle::standard);
-  py::class_<ProgressHandle>(module, "Progress")
+  sealed_class<ProgressHandle>(module, "Progress")
       .def_readonly("task", &ProgressHandle::handle)
       .def_readonly("host", &ProgressHandle::host)
       .def_readonly("elapsed", &ProgressHandle::elapsed)
@@ -368,7 +401,7 @@ void define_others(py::module_& module) {
       .def_readonly("is_reduce", &ProgressHandle::is_reduce)
       .def_readonly("is_backup", &ProgressHandle::is_backup)
       .def_readonly("may_be_backed_up", &ProgressHandle::may_be_backed_up);
-  py::class_<HeartbeatView>(module, "Heartbeat")
+  sealed_class<HeartbeatView>(module, "Heartbeat")
       .def_property_readonly("now", of_view<Heartbeat, &Heartbeat::now>)
       .def_property_readonly("job", [](const HeartbeatView& own) { return JobHandle{own->job()}; })
       .def_property_readonly("cores", of_view<Heartbeat, &Heartbeat::cores>)
@@ -389,6 +422,12 @@ void define_policy_views_part(py::module_& module) {
 const Part policy_views_part(define_policy_views_part);
 
 }  // namespace
+
+bool is_whole(py::handle value) {
+  return PyLong_CheckExact(value.ptr()) ||
+         (PyIndex_Check(value.ptr()) != 0 && !PyBool_Check(value.ptr()) &&
+          !std::string_view(Py_TYPE(value.ptr())->tp_name).starts_with("numpy.bool"));
+}
 
 std::size_t number_of(std::string_view what, std::int64_t number) {
   if (number < 0) {

@@ -58,6 +58,13 @@ struct WaitingHandle {
   double standard = 0;
 };
 
+/// Whether it is an integer of Python or NumPy. A fraction or a truth value is a user's slip.
+bool is_whole(py::handle value);
+
+/// Whether the last exception of a policy in Python was Ctrl-C. Only its text passes the
+/// simulation.
+bool& was_interrupted();
+
 /// The number of a task or a target. Throws std::invalid_argument if it is negative.
 std::size_t number_of(std::string_view what, std::int64_t number);
 

@@ -122,7 +122,7 @@ def _serve(work: Callable[[], object], parent: int, state: tuple[Any, ...], answ
     try:
         _prctl(_PR_SET_PDEATHSIG, ctypes.c_ulong(signal.SIGKILL))
         if os.getppid() == parent:
-            _leave_caller(output, errors)
+            leave_caller(output, errors)
             # The fork has reseeded it, which would undo the caller's random.seed().
             random.setstate(state)
             with open(answer, "wb") as pipe:
@@ -132,7 +132,8 @@ def _serve(work: Callable[[], object], parent: int, state: tuple[Any, ...], answ
         os._exit(0)
 
 
-def _leave_caller(output: int, errors: int) -> None:
+def leave_caller(output: int, errors: int) -> None:
+    """For a forked process, which then prints to these descriptors."""
     # Collecting the caller's garbage would run its finalizers a second time.
     gc.freeze()
     faulthandler.disable()

@@ -16,7 +16,7 @@ from typing import TypeVar
 from . import _core
 from ._child import in_child
 from ._errors import EchelonWarning, InputError, SimulationError
-from ._keywords import Command, commands, words_of
+from ._keywords import Command, commands, with_scenario, words_of
 from ._plugins import with_names
 from ._result import Result
 
@@ -102,21 +102,9 @@ def _read_files(keywords: Mapping[str, object], folder: object, outputs: dict[st
                 outputs[table.name] = table.read_bytes()
 
 
-def _keywords_in(scenario: Mapping[str, object], command: Command) -> dict[str, object]:
-    """A scenario file has keys that set nothing, and a result's has both those of `run` and those of `compare`."""
-    idle = {"$schema", "description", "format_version", "version"}
-    if "mode" in scenario and "modes" in scenario:
-        idle.add("mode" if "modes" in command.parameters else "modes")
-    return {key: value for key, value in scenario.items() if key not in idle}
-
-
 def call(name: str, arguments: Sequence[object], keywords: Mapping[str, object]) -> Result:
     if arguments and isinstance(scenario := arguments[0], Mapping):
-        # It may come from someone else's file.
-        if scenario.get("plugin") and "plugin" not in keywords:
-            raise InputError(f"a plugin is a program, so a scenario cannot load one; if you trust {scenario['plugin']!r}, "
-                             "pass it as plugin=")
-        arguments, keywords = arguments[1:], {**_keywords_in(scenario, commands()[name]), **keywords}
+        arguments, keywords = arguments[1:], with_scenario(name, scenario, keywords)
     arguments = [argument for argument in arguments if argument is not None]
     with tempfile.TemporaryDirectory(prefix="echelon-") as folder:
         outcome = in_child(lambda: execute(name, arguments, keywords, folder))

@@ -1,5 +1,5 @@
 from collections.abc import Callable, Iterable, Sequence
-from typing import Any, ClassVar, Final, NoReturn
+from typing import Any, ClassVar, Final, NoReturn, final
 
 version: str
 
@@ -23,6 +23,7 @@ def parse_bandwidth(text: str, /) -> float | None: ...
 
 def built_in_names() -> list[str]: ...
 
+@final
 class Job:
     """What a job's submitter has said of it. A text is empty where nothing was said."""
     id: Final[int]  # Counts from zero. Traces and messages count from one.
@@ -36,6 +37,7 @@ class Job:
     tasks: Final[list[Task]]
     def task(self, index: int, /) -> Task: ...
 
+@final
 class Task:
     """It may be kept, compared, and used as a key."""
     job: Final[Job]
@@ -52,12 +54,14 @@ class Task:
     outputs: Final[list[tuple[str, float]]]
     def __lt__(self, other: Task, /) -> bool: ...
 
+@final
 class Offer:
     """When a target is expected to run a task."""
     target: Final[int]
     start: Final[float]
     finish: Final[float]
 
+@final
 class Level:
     """All that the master, or one submaster, knows while it plans a job. Tasks and targets are numbers."""
     is_master: Final[bool]
@@ -100,11 +104,13 @@ class State:
     def __index__(self) -> int: ...
     def __int__(self) -> int: ...
 
+@final
 class Cluster:
     cores: Final[int]
     free_cores: Final[int]
     slowest: Final[float]
 
+@final
 class Attempt:
     task: Final[Task]
     host: Final[int]
@@ -112,6 +118,7 @@ class Attempt:
     expected_end: Final[float]
     is_backup: Final[bool]
 
+@final
 class Agent:
     """The master or a submaster, as its policy sees it. A call that breaks a rule raises ValueError."""
     now: Final[float]
@@ -150,6 +157,7 @@ class Agent:
     def start(self, task: Task, host: int | None = None, cluster: int | None = None) -> None: ...
     def back_up(self, task: Task, host: int, /) -> None: ...
 
+@final
 class Waiting:
     """A task in a queue."""
     task: Final[Task]
@@ -158,6 +166,7 @@ class Waiting:
     since: Final[float]  # When it joined the queue.
     standard: Final[float]  # Slurm's own priority, under Slurm's rules.
 
+@final
 class Progress:
     """What a host says of an attempt."""
     task: Final[Task]
@@ -168,6 +177,7 @@ class Progress:
     is_backup: Final[bool]
     may_be_backed_up: Final[bool]
 
+@final
 class Heartbeat:
     """What one agent has heard of one job on its own hosts."""
     now: Final[float]

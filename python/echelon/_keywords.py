@@ -66,6 +66,19 @@ def commands() -> dict[str, Command]:
     return table
 
 
+def with_scenario(name: str, scenario: Mapping[str, object], keywords: Mapping[str, object]) -> dict[str, object]:
+    """A scenario's keys as the keywords of a command. The caller's own override them. Raises InputError."""
+    # It may come from someone else's file.
+    if scenario.get("plugin") and "plugin" not in keywords:
+        raise InputError(f"a plugin is a program, so a scenario cannot load one; if you trust {scenario['plugin']!r}, "
+                         "pass it as plugin=")
+    # A scenario file has keys that set nothing, and a result's has both those of `run` and those of `compare`.
+    idle = {"$schema", "description", "format_version", "version"}
+    if "mode" in scenario and "modes" in scenario:
+        idle.add("mode" if "modes" in commands()[name].parameters else "modes")
+    return {**{key: value for key, value in scenario.items() if key not in idle}, **keywords}
+
+
 def words_of(name: str, arguments: Sequence[object], keywords: Mapping[str, object], folder: str) -> list[bytes]:
     """The command line of a call, less the program's name. Objects may put files in `folder`. Raises InputError."""
     command = commands()[name]

@@ -5,6 +5,7 @@ import difflib
 import inspect
 import math
 import os
+import random
 import re
 import sys
 import traceback
@@ -27,10 +28,8 @@ _GIVEN_FILE = "classes.py"
 Values = dict[str, bytes]
 Part = tuple[int, str, str, list[tuple[str, str]], Callable[[Values], list[object]]]
 
-# What the call in hand has among its keywords: classes and objects by name, and a file of Python.
-_given: dict[str, object] = {}
-_given_files: list[str] = []
-_stand_in = ""  # The plugin that stands for those.
+# By the plugin that stands for them, what a call has among its keywords: classes and objects by name, and files.
+_stand_ins: dict[str, tuple[dict[str, object], list[str]]] = {}
 
 
 class _Refusal(Exception):
@@ -50,11 +49,20 @@ def describe(error: BaseException, trace: types.TracebackType | None) -> bytes:
     return text.encode(errors="backslashreplace")
 
 
+def seed_generators(seed: int) -> None:
+    """For the process of a run, which has inherited the same generators as every other run."""
+    random.seed(seed)
+    if (numpy := sys.modules.get("numpy")) is not None:
+        # It takes words of 32 bits. With just the seed's, it would draw the same numbers as `random`.
+        numpy.random.seed([*divmod(seed, 2**32), 0])
+
+
 def load(path: bytes) -> list[Part]:
     file = os.fsdecode(path)
-    if file == _stand_in:
-        found = [part for each in _given_files for part in load(os.fsencode(each))]
-        return [_part(name, value) for name, value in _given.items()] + found
+    if file in _stand_ins:
+        given, files = _stand_ins[file]
+        found = [part for each in files for part in load(os.fsencode(each))]
+        return [_part(name, value) for name, value in given.items()] + found
     classes = _classes_in(Path(file))
     if not classes:
         raise _Refusal("it defines no class that derives from echelon.Scheduler, Policy, Priority, Summary or Speculator")
@@ -162,26 +170,26 @@ def _parsed(parameter: inspect.Parameter, text: str) -> object:
     return number
 
 
+def plugin_files(keywords: Mapping[str, object]) -> list[str]:
+    return [os.fsdecode(each) for each in _listed(keywords.get("plugin")) if isinstance(each, (str, bytes, os.PathLike))]
+
+
 def with_names(keywords: Mapping[str, object], folder: str) -> dict[str, object]:
     """The keywords, with names in place of policies and a plugin in `folder` that stands for those."""
-    global _stand_in
     given: dict[str, object] = {}
     named = {key: _named(key, value, given) for key, value in keywords.items()}
     if not given:
         return named
-    files = [os.fsdecode(each) for each in _listed(keywords.get("plugin"))
-             if isinstance(each, (str, bytes, os.PathLike))]
+    files = plugin_files(keywords)
     if not all(file.endswith(".py") for file in files):
         raise InputError("classes of Python do not go with a built plugin in one call")
     if keywords.get("slurm"):
         raise InputError("Slurm's jobs cannot get classes from this process; put them in a file, and pass plugin=")
-    _given.clear()
-    _given.update(given)
-    _given_files[:] = files
-    _stand_in = os.path.join(folder, _GIVEN_FILE)
+    stand_in = os.path.join(folder, _GIVEN_FILE)
+    _stand_ins[stand_in] = given, files
     # Nothing tells whether a class still does what it did, so a sweep must not resume by this file's hash.
-    Path(_stand_in).write_text(f"# {uuid.uuid4() if keywords.get('out') else ''}\n")
-    return {**named, "plugin": _stand_in}
+    Path(stand_in).write_text(f"# {uuid.uuid4() if keywords.get('out') else ''}\n")
+    return {**named, "plugin": stand_in}
 
 
 def _listed(value: object) -> list[Any]:

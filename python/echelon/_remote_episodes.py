@@ -1,13 +1,13 @@
-"""Episodes in a process of their own, for the scenarios in which SimGrid has a part."""
+"""Episodes in a process of their own, for the scenarios in which SimGrid or a plugin's file has a part."""
 
-import gc
 import multiprocessing
-import signal
 from multiprocessing.connection import Connection
 from typing import Any
 
 from . import _core
+from ._child import leave_caller
 from ._errors import InputError, SimulationError
+from ._plugins import seed_generators
 
 
 class RemoteEpisodes:
@@ -50,14 +50,14 @@ class RemoteEpisodes:
             return _core.IsolatedProcess(lambda: self._serve(theirs)), ours
 
     def _serve(self, pipe: Connection) -> None:
-        # The caller's garbage and its interrupts are the caller's.
-        gc.freeze()
-        signal.signal(signal.SIGINT, signal.SIG_IGN)
+        leave_caller(1, 2)
         episodes = None
         while True:
             function, arguments = pipe.recv()
             try:
                 episodes = episodes or _core.Episodes(self._words, self._window)
+                if function == "reset":
+                    seed_generators(*arguments)
                 pipe.send(getattr(episodes, function)(*arguments))
             except (InputError, SimulationError) as error:
                 pipe.send(error)

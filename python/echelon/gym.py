@@ -18,9 +18,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from . import _core
+from ._child import in_child
 from ._errors import EchelonWarning, InputError, SimulationError
-from ._keywords import words_of
-from ._plugins import with_names
+from ._keywords import with_scenario, words_of
+from ._plugins import plugin_files, with_names
 from ._remote_episodes import RemoteEpisodes
 
 try:
@@ -38,7 +39,8 @@ Observation = dict[str, NDArray[Any]]
 
 _MOST_ILLEGAL_IN_A_ROW = 1000
 _SEEDS = 2**63
-_NOT_FOR_EPISODES = ("scheduler", "priority", "trace", "html", "json", "jobs_csv", "chrome_trace", "validate")
+_THE_LEARNERS = ("scheduler", "priority")
+_NOT_FOR_EPISODES = ("trace", "html", "json", "jobs_csv", "chrome_trace", "validate")
 
 
 class _PlainEnv:
@@ -75,19 +77,23 @@ class SchedulingEnv(_Env):
 
     def __init__(self, scenario: object = None, *, window: int = 8, strict: bool = False, render_mode: None = None,
                  **keywords: object) -> None:
+        # A scenario may name a scheduler, for the runs that it is also used for.
+        refused = [key for key in _THE_LEARNERS if keywords.get(key) is not None]
         if isinstance(scenario, Mapping):
-            keywords = {**scenario, **keywords}
-            scenario = None
-        for key in _NOT_FOR_EPISODES:
-            if keywords.get(key) is not None:
-                raise InputError(f"an environment takes no {key}=: the learner decides, and an episode writes no file")
+            keywords, scenario = with_scenario("run", scenario, keywords), None
+        for key in refused + [key for key in _NOT_FOR_EPISODES if keywords.get(key) is not None]:
+            raise InputError(f"an environment takes no {key}=: the learner decides, and an episode writes no file")
         if not isinstance(window, int) or not 0 < window < _SEEDS:
             raise InputError(f"the window must be a whole number above zero, not {window!r}")
         # Workflows and platforms that were built in code lie here.
         folder = tempfile.mkdtemp(prefix="echelon-")
         self._remove_folder = weakref.finalize(self, shutil.rmtree, folder, ignore_errors=True)
         words = words_of("run", [] if scenario is None else [scenario], with_names(keywords, folder), folder + os.sep)
-        is_remote, uses_clock = _core.needs_process(words)
+        if plugin_files(keywords):
+            # Loaded code stays, with all that it imports. Later calls would inherit it, and miss an edit of the file.
+            is_remote, uses_clock = True, in_child(lambda: _core.needs_process(words))[1]
+        else:
+            is_remote, uses_clock = _core.needs_process(words)
         self._episodes: _core.Episodes | RemoteEpisodes | None = (
             RemoteEpisodes(words, window, uses_clock) if is_remote else _core.Episodes(words, window))
         self._first_seed = None if keywords.get("seed") is None else int(str(keywords["seed"]))
@@ -126,8 +132,8 @@ class SchedulingEnv(_Env):
     def step(self, action: SupportsIndex) -> tuple[Observation, float, bool, bool, dict[str, Any]]:
         """Acts, and simulates until there is something to decide again. At the end, the info has the run's figures."""
         number = operator.index(action)
-        if not 0 <= number <= self.wait_action:
-            raise InputError(f"the actions are 0 to {self.wait_action}, unlike {number}")
+        if isinstance(action, bool) or not 0 <= number <= self.wait_action:
+            raise InputError(f"the actions are 0 to {self.wait_action}, unlike {action}")
         numbers, mask, reward, is_finished, is_stuck, info = self._open().step(number)
         self._illegal_in_a_row = self._illegal_in_a_row + 1 if "illegal_action" in info else 0
         if self.strict and self._illegal_in_a_row:

@@ -40,7 +40,17 @@ class Plugin {
   /// breaks no plugin.
   std::vector<SpecSchema> schemas(std::string_view key, std::span<const SpecSchema> built_in) const;
 
+  using Seeder = void (*)(std::uint64_t seed);
+  void set_seeder(Seeder seeder) { seeder_ = seeder; }
+  /// Seeds the generators that the plugin's language has, if any. Only for the process of a run.
+  void seed(std::uint64_t seed) const {
+    if (seeder_ != nullptr) {
+      seeder_(seed);
+    }
+  }
+
  private:
+  Seeder seeder_ = nullptr;
   std::deque<PluginPart> parts_;
   // The schemas point into these.
   std::deque<std::string> texts_;

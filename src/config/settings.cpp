@@ -184,7 +184,7 @@ Settings::Settings(Scenario given)
 bool Settings::is_random() const {
   const std::optional<JobMix> mix = JobMix::parse(scenario.workload, 1);
   return plan.is_random() || generator || resamples() || (mix && mix->is_shuffled()) ||
-         dynamics.is_random() || rules.scheduler.is_random;
+         dynamics.is_random() || rules.scheduler.is_random || rules.has_plugins();
 }
 
 }  // namespace echelon

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <atomic>
 #include <cerrno>
 #include <csignal>
 #include <cstdio>
@@ -189,13 +190,40 @@ void die_after(Seconds processor_time) {
   setitimer(ITIMER_PROF, &timer, nullptr);
 }
 
-void die_with(pid_t parent) {
-#ifdef __linux__
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-#endif
-  if (getppid() != parent) {
+std::atomic<pid_t>& watched_parent() {
+  static std::atomic<pid_t> parent;
+  return parent;
+}
+
+extern "C" void die_if_orphaned(int /*signal*/) {
+  if (getppid() != watched_parent()) {
     _exit(static_cast<int>(Exit::kFailed));
   }
+}
+
+bool is_main_thread() {
+#ifdef __linux__
+  return gettid() == getpid();
+#else
+  return true;
+#endif
+}
+
+// Linux sends the signal when the thread that forked ends, though its process may live on.
+void die_with(pid_t parent, [[maybe_unused]] bool is_of_main_thread) {
+  watched_parent() = parent;
+#ifdef __linux__
+  const int signal = is_of_main_thread ? SIGKILL : SIGRTMIN;
+  if (!is_of_main_thread) {
+    static_cast<void>(std::signal(signal, die_if_orphaned));
+    sigset_t only{};
+    sigemptyset(&only);
+    sigaddset(&only, signal);
+    pthread_sigmask(SIG_UNBLOCK, &only, nullptr);
+  }
+  prctl(PR_SET_PDEATHSIG, signal);
+#endif
+  die_if_orphaned(0);
 }
 
 extern "C" void note_line_and_die(int signal) {
@@ -242,6 +270,7 @@ IsolatedProcess::IsolatedProcess(const std::function<std::string()>& work, Proce
   check(pipe(ends.data()) == 0, "cannot create a pipe");
   state.result.reset(fdopen(ends[0], "r"));
   const pid_t parent = getpid();
+  const bool is_of_main_thread = is_main_thread();
   if (limits.memory) {
     const Residence own = residence_of(parent);
     state.inherited = own.total - own.of_files;
@@ -251,7 +280,7 @@ IsolatedProcess::IsolatedProcess(const std::function<std::string()>& work, Proce
   static_cast<void>(std::fflush(nullptr));
   state.child = fork();
   if (state.child == 0) {
-    die_with(parent);
+    die_with(parent, is_of_main_thread);
     if (limits.processor_time) {
       die_after(*limits.processor_time);
     }

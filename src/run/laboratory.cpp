@@ -359,6 +359,7 @@ Metrics Laboratory::carry_out(Trial trial, const Recorders& recorders) const {
 
   if (rules.has_plugins()) {
     admit_guest(fmt::format("{} of {}", guests_of(rules), printable(settings_.scenario.plugin)));
+    plugin_of(settings_.scenario).seed(rules.seed);
   }
   DecisionSink* const logged = is_narrated ? &narrator : nullptr;
   const std::vector<JobClass> watched =

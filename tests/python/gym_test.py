@@ -2,7 +2,11 @@
 
 import contextlib
 import io
+import json
+import random
+import signal
 import sys
+import threading
 import unittest
 import warnings
 from collections.abc import Callable
@@ -12,6 +16,7 @@ from unittest import mock
 import numpy as np
 
 import echelon
+import support
 from echelon import gym
 from echelon.gym import Observation, SchedulingEnv
 from policy_support import PolicyTestCase, example
@@ -131,6 +136,76 @@ class Environment(PolicyTestCase):
                                ({"platform": "README.md"}, "README.md"), ({"platfrom": "x"}, "did you mean")):
             with self.subTest(**extra), self.assertRaisesRegex(echelon.InputError, message):
                 SchedulingEnv(**{**SMALL, **extra})
+
+    def test_a_dictionary_is_read_like_a_scenario_file(self) -> None:
+        with self.assertRaisesRegex(echelon.InputError, "a scenario cannot load one"):
+            SchedulingEnv({**SMALL, "plugin": "examples/python/policies.py"})
+        with contextlib.chdir("examples"), open("heft-paper.json") as file:
+            loaded = SchedulingEnv({**json.load(file), "scheduler": "heft"})
+            self.assertEqual(play(loaded, earliest_start, 1), play(SchedulingEnv("heft-paper.json"), earliest_start, 1))
+
+    def test_a_plugin_that_an_environment_has_loaded_may_be_edited(self) -> None:
+        plugin, helper = self.folder / "edited.py", self.folder / "edited_helper.py"
+
+        def write(own: int, imported: str) -> None:
+            helper.write_text(f"SHIFT = {imported}\n")
+            plugin.write_text("import echelon, edited_helper\n"
+                              "class Mine(echelon.Policy):\n"
+                              "    def task_ready(self, agent, task):\n"
+                              f"        agent.assign(task, task.index * {own} * edited_helper.SHIFT)\n"
+                              "class Idle(echelon.Speculator):\n"
+                              "    def speculate(self, heartbeat): pass\n")
+
+        scenario: dict[str, Any] = dict(platform="clusters:hosts=2", workflow=self.dax(dict(a=10, b=10)), plugin=plugin)
+        write(0, "0")
+        env = SchedulingEnv(**scenario, speculation="idle")
+        write(1, "+1")
+        self.assertEqual(self.story(**scenario), ["a c0-0 0-10", "b c0-1 0-10"])
+        self.assertEqual(play(env, earliest_start, 1)[1]["makespan"], 10)
+
+    def test_it_leaves_the_callers_generators_alone(self) -> None:
+        before = random.getstate(), np.random.get_state()
+        play(self.worked(speculation=example("policies").Overdue), earliest_start, 1)
+        np.testing.assert_equal((random.getstate(), np.random.get_state()), before)
+
+    def test_ctrl_c_in_a_speculator_is_an_interrupt(self) -> None:
+        class Interrupted(echelon.Speculator):
+            def speculate(self, heartbeat: echelon.Heartbeat) -> None:
+                signal.default_int_handler(signal.SIGINT, None)
+
+        env = SchedulingEnv(platform="clusters:hosts=2", workflow=self.dax({"a": 100}), speculation=Interrupted)
+        self.assertRaises(KeyboardInterrupt, play, env, earliest_start, 1)
+
+    def test_its_process_outlives_the_thread_that_made_it(self) -> None:
+        made: list[SchedulingEnv] = []
+        scenario: dict[str, Any] = {**SMALL, "platform": "platforms/campus.xml"}
+        thread = threading.Thread(target=lambda: made.append(SchedulingEnv(**scenario)))
+        thread.start()
+        thread.join()
+        self.wait_until(lambda: not support.is_running(thread.native_id or 0))
+        self.assertEqual(play(made[0], earliest_start, 1), play(SchedulingEnv(**scenario), earliest_start, 1))
+
+    def test_the_process_of_a_threads_environment_ends_with_its_caller(self) -> None:
+        with support.python("""
+                import os, threading, time, echelon
+                from echelon.gym import SchedulingEnv
+
+                class Telling(echelon.Summary):
+                    def speed(self, speeds):
+                        print(os.getpid())
+                        return sum(speeds)
+
+                made = []
+                thread = threading.Thread(target=lambda: made.append(SchedulingEnv(
+                    platform="platforms/campus.xml", workflow="random:tasks=2", mode="hierarchical", summary=Telling)))
+                thread.start()
+                thread.join()
+                made[0].reset()
+                time.sleep(120)""") as caller:
+            assert caller.stdout is not None
+            worker = int(caller.stdout.readline())
+            caller.kill()
+            self.wait_until(lambda: not support.is_running(worker))
 
     @unittest.skipUnless(gym.gymnasium, "Gymnasium is not installed")
     def test_it_passes_gymnasiums_checker(self) -> None:

@@ -1,24 +1,17 @@
 """Online policies, priorities, summaries and speculators. The expected schedules are worked out by hand."""
 
+import random
 from collections.abc import Callable
+
+import numpy as np
 
 import echelon
 from echelon import Agent, State, Task
-from policy_support import PolicyTestCase, example
+from policy_support import PolicyTestCase, example, policy
 
 TWO_HOSTS = dict(platform="clusters:hosts=2", transfer="fixed:0")
 TWO_CLUSTERS = dict(platform="clusters:count=2,hosts=1", transfer="fixed:0", mode="hierarchical")
 EVENTS = [name for name in vars(echelon.Policy) if not name.startswith("_") and name != "decide"]
-
-
-def policy(base: type = echelon.Policy, **functions: Callable[..., object]) -> type:
-    """A class named Mine. The functions take no `self`, and what they return is dropped."""
-    def method(function: Callable[..., object]) -> Callable[..., None]:
-        def call(self: object, *arguments: object) -> None:
-            function(*arguments)
-        return call
-
-    return type("Mine", (base,), {name: method(function) for name, function in functions.items()})
 
 
 def first_fit(agent: Agent) -> None:
@@ -181,6 +174,30 @@ class Actions(PolicyTestCase):
 
 
 class Faults(PolicyTestCase):
+    def test_time_slices_that_never_finish_a_task_stop_the_run(self) -> None:
+        def decide(agent: Agent) -> None:
+            for task in agent.ready():
+                agent.start(task)
+                agent.set_timer(agent.now + 10)
+
+        slices = policy(decide=decide, timer=lambda agent, tag: agent.cancel(agent.running()[0].task))
+        self.assertRegex(self.refusal(**TWO_HOSTS, workflow=self.dax({"a": 15}), scheduler=slices),
+                         "the scheduler 'mine' fails at 100000 s, .* cancelled task 'a' of job 1 10000 times")
+
+    def test_a_target_is_a_whole_number(self) -> None:
+        def assigning(target: object) -> dict[str, object]:
+            return dict(TWO_HOSTS, workflow=self.dax({"a": 1}),
+                        scheduler=policy(task_ready=lambda agent, task: agent.assign(task, target)))
+
+        for target in (np.float32(0.7), 1.0, True, np.True_):
+            self.assertIn("TypeError", self.refusal(**assigning(target)))
+        self.assertEqual(self.story(**assigning(np.int8(1))), ["a c0-1 0-1"])
+
+    def test_only_echelon_makes_what_a_policy_sees(self) -> None:
+        for kind in (Task, Agent, echelon.Job, echelon.Level, echelon.Waiting, echelon.Heartbeat):
+            self.assertRaises(TypeError, kind.__new__, kind)
+            self.assertRaises(TypeError, type, "Derived", (kind,), {})
+
     def test_an_illegal_action_names_the_policy_the_task_and_the_rule(self) -> None:
         def twice(action: Callable[[Agent, Task], None]) -> Callable[[Agent, Task, Task, Task], object]:
             return lambda agent, a, b, c: (action(agent, a), action(agent, a))
@@ -313,6 +330,47 @@ class OtherParts(PolicyTestCase):
         for scheduler in ("fcfs", "easy", "conservative", "pull", policy(decide=decide)):
             self.assertEqual(self.starts(**self.queue(), scheduler=scheduler, priority=example("policies").ShortestFirst),
                              [0, 130, 110, 100])
+
+    def test_a_priority_orders_the_tasks_of_a_master_over_submasters(self) -> None:
+        def decide(agent: Agent) -> None:
+            raise Exception(f"heard {heard}, ready {[task.name for task in agent.ready()]}")
+
+        heard: list[str] = []
+        mine = policy(decide=decide, task_ready=lambda agent, task: heard.append(task.name))
+        self.assertIn("heard ['b', 'c', 'a'], ready ['b', 'c', 'a']",
+                      self.refusal(**TWO_CLUSTERS, workflow=self.dax(dict(a=3, b=1, c=2)), scheduler=mine,
+                                   priority=example("policies").ShortestFirst))
+
+    def test_pythons_generators_follow_the_seed_of_each_run(self) -> None:
+        log = self.folder / "draws"
+
+        class Lottery(echelon.Priority):
+            def __init__(self) -> None:
+                with log.open("a") as lines:
+                    print(random.random(), np.random.random(), file=lines)
+
+            def priority(self, waiting: echelon.Waiting) -> float:
+                return 0
+
+        echelon.sweep(**TWO_HOSTS, workflow=self.dax({"a": 1}), modes=["flat"], scheduler="fcfs", priority=Lottery,
+                      seed=5, replications=3, html=False)
+        self.assertEqual(set(log.read_text().splitlines()), {
+            f"{random.Random(seed).random()} {np.random.RandomState([0, seed, 0]).random()}" for seed in (5, 6, 7)})
+
+    def test_a_submaster_keeps_its_summary_for_the_whole_run(self) -> None:
+        class Remembering(echelon.Summary):
+            def __init__(self) -> None:
+                self.counts: list[int] = []
+
+            def speed(self, core_speeds: list[float]) -> float:
+                self.counts.append(len(core_speeds))
+                if len(self.counts) == 3:
+                    raise Exception(f"it saw {self.counts}")
+                return sum(core_speeds)
+
+        self.assertIn("it saw [2, 1, 2]", self.refusal(
+            platform="clusters:count=2,hosts=2", mode="hierarchical", workflow=self.dax({"a": 1000}), summary=Remembering,
+            scheduler="fcfs", dynamics="incident:on=c0-1,at=10,for=50", recovery="notice=1"))
 
     def test_a_priority_may_change_as_a_task_waits(self) -> None:
         class ByUserThenAge(echelon.Priority):

@@ -3,7 +3,7 @@
 import csv
 import importlib
 import sys
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import echelon
@@ -16,6 +16,16 @@ def example(name: str) -> Any:
     if str(EXAMPLES) not in sys.path:
         sys.path.append(str(EXAMPLES))
     return importlib.import_module(name)
+
+
+def policy(base: type = echelon.Policy, **functions: Callable[..., object]) -> type:
+    """A class named Mine. The functions take no `self`, and what they return is dropped."""
+    def method(function: Callable[..., object]) -> Callable[..., None]:
+        def call(self: object, *arguments: object) -> None:
+            function(*arguments)
+        return call
+
+    return type("Mine", (base,), {name: method(function) for name, function in functions.items()})
 
 
 class PolicyTestCase(support.TestCase):

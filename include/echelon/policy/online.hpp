@@ -87,7 +87,7 @@ class Agent {
   /// Whether the target is up, and could hold the task if it were idle.
   virtual bool fits(TaskKey task, Target target) const = 0;
   virtual double runtime(TaskKey task, Target target) const = 0;
-  /// For the outputs of those parents that this agent has placed.
+  /// Until its last input should be there. Only parents that this agent has placed count.
   virtual double transfer_time(TaskKey task, Target target) const = 0;
   /// Of the task's input files, those that this agent has had sent there. See Level::bytes_at().
   virtual double bytes_at(TaskKey task, Target target) const = 0;

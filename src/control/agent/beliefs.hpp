@@ -28,7 +28,8 @@ struct Beliefs {
   double share_of_cores = 1;
   Roster slaves = {};
   std::vector<Submaster> submasters = {};
-  std::size_t widest_below = 0;  ///< Over the submasters' summaries.
+  std::size_t widest_below = 0;                      ///< Over the submasters' summaries.
+  std::shared_ptr<plugin::Summary> summarizer = {};  ///< A plugin's, once it has been asked.
 
   bool is_master() const { return id == kMaster; }
   bool manages_slaves() const { return submasters.empty(); }

@@ -37,7 +37,7 @@ std::unique_ptr<RoutingPolicy> routing_policy_of(const AgentContext& context, co
              : nullptr;
 }
 
-BranchSummary reported_summary(const Beliefs& beliefs, const Rules& rules) {
+BranchSummary reported_summary(Beliefs& beliefs, const Rules& rules) {
   BranchSummary own = beliefs.summary();
   if (!rules.summary || !beliefs.manages_slaves() || own.cores == 0) {
     return own;
@@ -52,7 +52,10 @@ BranchSummary reported_summary(const Beliefs& beliefs, const Rules& rules) {
     return fmt::format("at the submaster '{}'", rules.descriptions->agent_name(beliefs.id));
   };
   const Speed claimed(guarding(rules.summary.title, place, [&] {
-    const double speed = rules.summary.make()->speed(speeds);
+    if (!beliefs.summarizer) {
+      beliefs.summarizer = rules.summary.make();
+    }
+    const double speed = beliefs.summarizer->speed(speeds);
     if (!std::isnormal(speed) || speed < 0) {
       throw std::invalid_argument(
           fmt::format("speed() returned {}, but a speed is finite and above zero", speed));

@@ -37,6 +37,6 @@ std::unique_ptr<RoutingPolicy> routing_policy_of(const AgentContext& context, co
                                                  RoutingPolicy::Send send);
 
 /// What the agent tells the one above of its cores. Throws PluginError.
-BranchSummary reported_summary(const Beliefs& beliefs, const Rules& rules);
+BranchSummary reported_summary(Beliefs& beliefs, const Rules& rules);
 
 }  // namespace echelon

@@ -13,6 +13,9 @@ namespace {
 
 // A policy that decides so often, while no time passes and no task ends, goes round in a circle.
 constexpr std::size_t kMostRoundsAtOnce = 100'000;
+// So does one that kills so often while no task ends, unless its victims are ever new ones.
+constexpr std::size_t kMostKillsInVain = 10'000;
+constexpr std::size_t kKillsOfOneVictim = 100;
 constexpr std::size_t kJobsAlwaysKept = 64;
 
 }  // namespace
@@ -22,6 +25,10 @@ constexpr std::size_t kJobsAlwaysKept = 64;
 void OnlineAgent::run_policy() {
   const Seconds time = context_.out.now();
   rounds_ = std::exchange(last_round_, time) == time ? rounds_ + 1 : 0;
+  if (rounds_ > kMostRoundsAtOnce) {
+    circle_ = fmt::format("it has decided {} times while no time passed and no task ended",
+                          kMostRoundsAtOnce);
+  }
   if (!policy_) {
     deliver({EventKind::kBegin});
   }
@@ -48,10 +55,8 @@ void OnlineAgent::deliver(const plugin::Event& event) {
     guarding(
         plugged.title, [&] { return place_of(event); },
         [&] {
-          if (rounds_ > kMostRoundsAtOnce) {
-            throw std::invalid_argument(
-                fmt::format("it has decided {} times while no time passed and no task ended",
-                            kMostRoundsAtOnce));
+          if (!circle_.empty()) {
+            throw std::invalid_argument(circle_);
           }
           if (!policy_) {
             policy_ = plugged.make();
@@ -97,9 +102,6 @@ OnlineAgent::Held* OnlineAgent::meet(const WaitingTask& task) {
       return nullptr;
     }
     job = jobs_.emplace(task.job, KnownJob{std::move(description)}).first;
-    if (const auto& files = job->second.description->estimated().files) {
-      job->second.files.emplace(*files);
-    }
     tell({EventKind::kJobArrived, {index(task.job), 0}});
   }
   return &held_in(job->second, task.task);
@@ -130,16 +132,38 @@ void OnlineAgent::make_ready(Held& held, bool is_news) {
   held.is_waiting = true;
   held.target.reset();
   held.inputs_due.reset();
-  ready_.emplace(std::pair(held.task.order, held.key()), &held);
+  ready_.emplace(held.place(), &held);
   if (is_news) {
+    held.ready_since = Seconds(now());
     tell({EventKind::kTaskReady, held.key()});
   }
 }
 
+void OnlineAgent::order_by(PluggedPriority& priority) {
+  for (Held* held : ready_tasks()) {
+    const double value = priority.of(held->task, Seconds(now()), held->ready_since);
+    take_from_ready(*held);
+    held->priority = value;
+    ready_.emplace(held->place(), held);
+  }
+  const auto news = std::ranges::stable_partition(
+      events_, [](const plugin::Event& event) { return event.kind != EventKind::kTaskReady; });
+  std::ranges::stable_sort(news, {},
+                           [&](const plugin::Event& event) { return named(event.task).place(); });
+}
+
 void OnlineAgent::note_sent(Held& held) {
   held.is_waiting = false;
-  if (held.job->files) {
-    held.job->files->add(held.task.task, to_id<TargetId>(held.target.value()));
+  note_inputs_sent(held);
+}
+
+void OnlineAgent::note_killed(Held& held) {
+  ++held.kills;
+  if (++kills_ >= kMostKillsInVain && held.kills >= kKillsOfOneVictim) {
+    circle_ = fmt::format(
+        "it has cancelled {} {} times, and no task has ended during its last {} cancellations; a "
+        "cancelled task loses its work, and starts from the beginning",
+        held.job->description->label(held.task.task), held.kills, kills_);
   }
 }
 
@@ -148,6 +172,7 @@ void OnlineAgent::finish(Held& held, Target where) {
     return;
   }
   rounds_ = 0;
+  kills_ = 0;
   held.target = where;
   tell({EventKind::kTaskEnded, held.key()});
   if (++held.job->done == held.job->description->task_count()) {
@@ -317,7 +342,7 @@ std::vector<plugin::TaskKey> OnlineAgent::ready(std::size_t most) const {
   std::vector<TaskKey> tasks;
   tasks.reserve(std::min(most, ready_.size()));
   for (auto entry = ready_.begin(); entry != ready_.end() && tasks.size() < most; ++entry) {
-    tasks.push_back(entry->first.second);
+    tasks.push_back(entry->second->key());
   }
   return tasks;
 }
@@ -358,38 +383,6 @@ double OnlineAgent::upward_rank(TaskKey task) {
                                  [&](TaskId each) { return estimate.work[each] / means.speed; });
   }
   return ranks[to_id<TaskId>(task.task)].value();
-}
-
-double OnlineAgent::transfer_time(TaskKey task, Target target) const {
-  check(target);
-  const KnownJob& job = known(task.job);
-  Seconds longest;
-  for (const auto& [parent, bytes] :
-       job.description->estimated().graph.parents(job.description->checked(task.task))) {
-    const auto held = job.tasks.find(parent);
-    const std::optional<Target> from = held == job.tasks.end() ? std::nullopt : held->second.target;
-    // Within a cluster, the parent's host is most likely another one.
-    if (from && (*from != target || (!manages_hosts() && cores(target) > 1))) {
-      longest =
-          std::max(longest, context_.routes.route(site_of(*from), site_of(target)).time_for(bytes));
-    }
-  }
-  return longest.value();
-}
-
-double OnlineAgent::bytes_at(TaskKey task, Target target) const {
-  check(target);
-  const KnownJob& job = known(task.job);
-  const TaskId id = job.description->checked(task.task);
-  if (job.files) {
-    for (const auto& [where, bytes] :
-         job.files->holders(job.description->estimated().files->inputs(id))) {
-      if (index(where) == target) {
-        return bytes.value();
-      }
-    }
-  }
-  return 0;
 }
 
 // What the policy does.

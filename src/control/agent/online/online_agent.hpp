@@ -3,12 +3,13 @@
 #include <deque>
 #include <exception>
 #include <map>
+#include <tuple>
 #include <unordered_map>
 
 #include "control/agent/beliefs.hpp"
 #include "echelon/policy/online.hpp"
-#include "policy/file_map.hpp"
 #include "policy/plugged/job_description.hpp"
+#include "policy/plugged/plugged_priority.hpp"
 
 namespace echelon {
 
@@ -47,6 +48,7 @@ class OnlineAgent : public plugin::Agent {
 
  protected:
   struct KnownJob;
+  using QueuePlace = std::tuple<double, std::uint64_t, TaskKey>;
 
   struct Held {
     KnownJob* job = nullptr;
@@ -56,8 +58,12 @@ class OnlineAgent : public plugin::Agent {
     std::optional<Target> target = {};
     std::uint64_t turn = 0;                  ///< Of its assignment; zero once a submaster has it.
     std::optional<Seconds> inputs_due = {};  ///< If they are sent ahead to its host.
+    Seconds ready_since = {};
+    double priority = 0;    ///< Only where order_by() has asked for it.
+    std::size_t kills = 0;  ///< By the policy.
 
     TaskKey key() const { return {index(task.job), index(task.task)}; }
+    QueuePlace place() const { return {-priority, task.order, key()}; }
   };
 
   struct KnownJob {
@@ -66,7 +72,8 @@ class OnlineAgent : public plugin::Agent {
     std::size_t done = 0;
     bool is_over = false;
     IdVector<TaskId, Seconds> ranks = {};
-    std::optional<FileMap<TargetId>> files = {};
+    /// When each file that the agent has had sent to a target should be there.
+    std::map<std::pair<FileId, Target>, Seconds> files_due = {};
   };
 
   OnlineAgent(const AgentContext& context, std::size_t targets)
@@ -87,9 +94,14 @@ class OnlineAgent : public plugin::Agent {
   /// It waits for a decision. With `is_news`, the policy is told.
   void make_ready(Held& held, bool is_news);
   /// It no longer does.
-  void take_from_ready(Held& held) { ready_.erase({held.task.order, held.key()}); }
+  void take_from_ready(Held& held) { ready_.erase(held.place()); }
+  /// Puts those that wait, and the news of them, in the order of a priority.
+  void order_by(PluggedPriority& priority);
   /// It is on its way to its target, or runs there.
-  static void note_sent(Held& held);
+  void note_sent(Held& held);
+  void note_inputs_sent(const Held& held);
+  /// The policy has killed an attempt of it.
+  void note_killed(Held& held);
   void finish(Held& held, Target where);
   void lose(Held& held);
   void give_up(JobId job);
@@ -138,11 +150,18 @@ class OnlineAgent : public plugin::Agent {
   void end_job(KnownJob& job);
   void forget_old_jobs();
   MeanCosts mean_costs() const;
+  /// Until all `files` are at `where`. `time_for(bytes)` is for those that have yet to be sent.
+  template <class TimeFor>
+  Seconds time_to_get(const KnownJob& job, std::span<const FileId> files, Target where,
+                      const TimeFor& time_for) const;
+  /// Calls `visit(files, where, time)` for each transfer that the task would wait for.
+  template <class Visit>
+  void for_each_fetch(const KnownJob& job, TaskId task, Target target, const Visit& visit) const;
 
   const AgentContext& context_;
   std::shared_ptr<plugin::Policy> policy_;
   std::unordered_map<JobId, KnownJob> jobs_;
-  std::map<std::pair<std::uint64_t, TaskKey>, Held*> ready_;
+  std::map<QueuePlace, Held*> ready_;
   std::deque<plugin::Event> events_;
   std::vector<bool> was_up_;
   std::optional<MeanCosts> means_;
@@ -152,6 +171,8 @@ class OnlineAgent : public plugin::Agent {
   std::size_t jobs_kept_ = 0;
   Seconds last_round_;
   std::size_t rounds_ = 0;  ///< At that time, and since a task last ended.
+  std::size_t kills_ = 0;   ///< Since a task last ended.
+  std::string circle_;      ///< How the policy goes round in one, once it does.
 };
 
 }  // namespace echelon

@@ -11,7 +11,7 @@ OnlineQueue::OnlineQueue(const AgentContext& context)
     : OnlineAgent(context, context.beliefs.slaves.hosts().size()),
       roster_(context.beliefs.slaves),
       lines_(roster_.hosts().size()),
-      busy_until_(roster_.slots().size()) {
+      rehearsals_(roster_.clusters().size()) {
   for (const HostId host : roster_.hosts()) {
     speeds_.push_back(roster_[host].speed);
   }
@@ -82,15 +82,21 @@ void OnlineQueue::started(const Started& run) {
   if (held == nullptr) {
     return;
   }
-  const Target host = roster_.hosts().offset_of(roster_.host_of(first_of(run.slots)));
-  runs_[run.id] = {{held->key(), host, now(), run.end.value(), run.is_backup}, run.slots};
+  const Opening opening{Seconds(now()), shares_of(run.slots, run.task.needs, roster_)};
+  const Target host = target_for(opening.shares.front().host);
+  const Seconds end = finish_from(opening, held->key(), held->target,
+                                  std::exchange(held->inputs_due, std::nullopt));
+  Speed pace = Speed::infinite();
+  for (const auto& [each, share] : opening.shares) {
+    pace = std::min(pace, roster_[each].speed);
+    lines_[target_for(each)].holds.push_back({run.id, share, end});
+    forget_forecast(target_for(each));
+  }
+  // The LocalQueue goes by the task's mean cost, where that differs by host.
+  const Seconds correction = runtime_on(opening.shares, held->key()) - run.task.work / pace;
+  runs_[run.id] = {{held->key(), host, now(), (run.end + correction).value(), run.is_backup},
+                   opening.shares};
   runs_by_task_.emplace(held->key(), run.id);
-  const Seconds end =
-      finish_from(Seconds(now()), held->key(), host, std::exchange(held->inputs_due, std::nullopt));
-  for_each_slot(run.slots, [&](SlotId slot) {
-    busy_until_[roster_.slots().offset_of(slot)] = end;
-    lines_[roster_.hosts().offset_of(roster_.host_of(slot))].forecast_at = kNever;
-  });
   if (!run.is_backup && !held->is_waiting) {
     held->state = State::kRunning;
     held->target = host;
@@ -109,14 +115,14 @@ void OnlineQueue::stopped(StartId id, bool is_done) {
   const auto [first, last] = runs_by_task_.equal_range(task);
   runs_by_task_.erase(
       std::find_if(first, last, [&](const auto& other) { return other.second == id; }));
-  for_each_slot(run.slots, [&](SlotId slot) {
-    const Target host = roster_.hosts().offset_of(roster_.host_of(slot));
-    busy_until_[roster_.slots().offset_of(slot)] = Seconds();
-    lines_[host].forecast_at = kNever;
+  for (const HostShare& share : run.shares) {
+    const Target host = target_for(share.host);
+    std::erase_if(lines_[host].holds, [&](const Hold& hold) { return hold.run == id; });
+    forget_forecast(host);
     if (!lines_[host].tasks.empty()) {
       to_serve_.insert(host);
     }
-  });
+  }
   Held* held = find(TaskRef{to_id<JobId>(task.job), to_id<TaskId>(task.task)});
   if (held != nullptr && is_done) {
     finish(*held, run.attempt.host);
@@ -135,7 +141,7 @@ void OnlineQueue::roster_changed() {
     const Speed speed_now(is_up(host) ? speed(host) : 0);
     if (std::exchange(speeds_[host], speed_now) != speed_now) {
       target_changed(host);
-      lines_[host].forecast_at = kNever;
+      forget_forecast(host);
       has_lost_any = has_lost_any || !is_up(host);
     }
   }
@@ -165,8 +171,12 @@ void OnlineQueue::place(Held& held) {
     held.inputs_due = Seconds(now() + transfer_time(held.key(), host));
     to_fetch_.insert({held.task.job, held.task.task});
   }
-  if (line.forecast_at == Seconds(now()) && line.tasks.rbegin()->second == &held) {
-    add_to_forecast(held, line.free_from);
+  Rehearsal& rehearsal = rehearsals_[cluster_of(host)];
+  rehearsal.made_at = kNever;
+  rehearsal.spreading += spreads(held) ? 1U : 0U;
+  if (line.forecast_at == Seconds(now()) && line.tasks.rbegin()->second == &held &&
+      !spreads(held)) {
+    add_to_forecast(held, line.forecast);
   } else {
     line.forecast_at = kNever;
   }
@@ -178,11 +188,15 @@ void OnlineQueue::place(Held& held) {
 }
 
 void OnlineQueue::take_from_line(Held& held) {
-  if (held.state == State::kAssigned) {
-    Line& line = lines_[held.target.value()];
-    in_lines_ -= line.tasks.erase(held.turn);
-    line.forecast_at = kNever;
+  if (held.state == State::kAssigned && lines_[held.target.value()].tasks.erase(held.turn) > 0) {
+    --in_lines_;
+    rehearsals_[cluster_of(held.target.value())].spreading -= spreads(held) ? 1U : 0U;
+    forget_forecast(held.target.value());
   }
+}
+
+bool OnlineQueue::spreads(const Held& held) const {
+  return !holds_alone(host_of(held.target.value()), {held.task.width, held.task.needs});
 }
 
 void OnlineQueue::serve(Target host) {
@@ -191,7 +205,7 @@ void OnlineQueue::serve(Target host) {
     const Request request{held.task.width, held.task.needs};
     if (!finds_room(request, {host})) {
       // A task that spreads waits for the cores of other hosts too.
-      if (!holds_alone(host_of(host), request)) {
+      if (spreads(held)) {
         to_serve_.insert(host);
       }
       return;
@@ -215,37 +229,9 @@ void OnlineQueue::send_inputs_ahead() {
   for (const TaskRef task : std::exchange(to_fetch_, {})) {
     if (const Held* held = find(task); held != nullptr && held->inputs_due) {
       context().out.order(Fetch{task, host_of(held->target.value())});
+      note_inputs_sent(*held);
     }
   }
-}
-
-Seconds OnlineQueue::finish_from(Seconds start, TaskKey task, Target host,
-                                 std::optional<Seconds> inputs_due) const {
-  const Seconds has_inputs =
-      inputs_due ? std::max(start, *inputs_due) : start + Seconds(transfer_time(task, host));
-  return has_inputs + Seconds(runtime(task, host));
-}
-
-void OnlineQueue::add_to_forecast(const Held& held, std::vector<Seconds>& free_from) const {
-  const std::size_t width = std::min<std::size_t>(held.task.width, free_from.size());
-  std::fill_n(free_from.begin(), width,
-              finish_from(free_from[width - 1], held.key(), held.target.value(), held.inputs_due));
-  std::ranges::sort(free_from);
-}
-
-std::vector<Seconds>& OnlineQueue::forecast(Target host) {
-  Line& line = lines_[host];
-  if (const Seconds time(now()); std::exchange(line.forecast_at, time) != time) {
-    line.free_from.clear();
-    for (const SlotId slot : roster_[host_of(host)].slots) {
-      line.free_from.push_back(std::max(time, busy_until_[roster_.slots().offset_of(slot)]));
-    }
-    std::ranges::sort(line.free_from);
-    for (const auto& entry : line.tasks) {
-      add_to_forecast(*entry.second, line.free_from);
-    }
-  }
-  return line.free_from;
 }
 
 // Room.
@@ -262,9 +248,8 @@ OnlineQueue::Request OnlineQueue::request_of(TaskKey task) const {
 }
 
 bool OnlineQueue::holds_alone(HostId host, const Request& request) const {
-  return request.needs.is_any()
-             ? roster_.capacity(host).covers(share_of(request.needs, request.width, request.width))
-             : roster_[host].slots.size() >= request.width;
+  return request.needs.is_any() ? roster_.capacity(host).covers(request.whole())
+                                : roster_[host].slots.size() >= request.width;
 }
 
 HostShares OnlineQueue::shares_in(std::size_t cluster, const Request& request) const {
@@ -311,8 +296,7 @@ bool OnlineQueue::finds_room(const Request& request, const plugin::Where& where)
              has_room_in(roster_[host].cluster);
     }
     return free_cores(*where.host) >= request.width &&
-           (!request.needs.is_any() || cores_->books()[host].free.covers(
-                                           share_of(request.needs, request.width, request.width)));
+           (!request.needs.is_any() || cores_->books()[host].free.covers(request.whole()));
   }
   if (where.cluster >= partitions.size()) {
     throw std::invalid_argument(fmt::format("there is no cluster {}; this agent's are 0 to {}",
@@ -332,7 +316,7 @@ void OnlineQueue::launch(const WaitingTask& task, const plugin::Where& where) {
   if (where.host) {
     const HostId host = host_of(*where.host);
     if (holds_alone(host, request)) {
-      cores_->start_on(task, HostShares{{host, share_of(task.needs, task.width, task.width)}});
+      cores_->start_on(task, HostShares{{host, request.whole()}});
       return;
     }
     cluster = roster_[host].cluster;
@@ -368,19 +352,6 @@ double OnlineQueue::runtime(TaskKey task, Target target) const {
   const HostId host = host_of(target);
   return ((job.work_on_host ? job.work_on_host(id, host) : job.work[id]) / roster_[host].speed)
       .value();
-}
-
-plugin::Offer OnlineQueue::offer(TaskKey task, Target target) {
-  if (!fits(task, target)) {
-    return {target, kNever.value(), kNever.value()};
-  }
-  const std::vector<Seconds>& free_from = forecast(target);
-  const Seconds start =
-      free_from[std::min<std::size_t>(request_of(task).width, free_from.size()) - 1];
-  const std::optional<Seconds> inputs_due =
-      sends_ahead(task) ? std::optional(Seconds(now() + transfer_time(task, target)))
-                        : std::nullopt;
-  return {target, start.value(), finish_from(start, task, target, inputs_due).value()};
 }
 
 std::vector<plugin::Cluster> OnlineQueue::clusters() const {
@@ -489,11 +460,21 @@ void OnlineQueue::delegate(const std::vector<TaskKey>& tasks, Target /*submaster
   }
 }
 
+void OnlineQueue::expect_end_now(StartId run) {
+  for (const HostShare& share : runs_.at(run).shares) {
+    const Target host = target_for(share.host);
+    std::ranges::find(lines_[host].holds, run, &Hold::run)->end = Seconds(now());
+    forget_forecast(host);
+  }
+}
+
 void OnlineQueue::cancel(TaskKey task) {
   Held& held = named(task);
   if (held.state == State::kRunning) {
     for (const StartId id : runs_of(task)) {
       if (!std::exchange(runs_.at(id).is_cancelled, true)) {
+        expect_end_now(id);
+        note_killed(held);
         act([&] { cores_->preempt(id); });
       }
     }

@@ -16,6 +16,7 @@ constexpr std::string_view kHasNoHosts =
 }  // namespace
 
 bool OnlineRouter::hold(const TaskRouted& routed) {
+  unload({index(routed.task.job), index(routed.task.task)});
   Held* held = meet(routed.task);
   if (held == nullptr || held->is_waiting) {
     return false;
@@ -32,7 +33,36 @@ bool OnlineRouter::hold(const TaskRouted& routed) {
   return true;
 }
 
+void OnlineRouter::decide() {
+  if (const Rules& rules = context().rules; rules.priority) {
+    order_by(priority_ ? *priority_ : priority_.emplace(rules.priority, *rules.descriptions));
+  }
+  run_policy();
+}
+
+NeedsLoad OnlineRouter::load_of(TaskKey task, Target target) const {
+  const JobDescription& job = description(task);
+  const auto id = to_id<TaskId>(task.task);
+  if (!job.needs(id).is_any() || !context().rules.mode.has_counts()) {
+    return {};
+  }
+  const BranchSummary& below = context().beliefs.submasters[target].summary;
+  return {job.needs(id), job.estimated().width(id), Seconds(runtime(task, target)), below.kinds,
+          static_cast<double>(below.cores) / static_cast<double>(below.widest)};
+}
+
+void OnlineRouter::unload(TaskKey task) {
+  if (const auto entry = loaded_.extract(task)) {
+    loads_[entry.mapped().first] -= entry.mapped().second;
+  }
+}
+
 void OnlineRouter::place(Held& held) {
+  if (const Target target = held.target.value(); held.task.needs.is_any()) {
+    const NeedsLoad load = load_of(held.key(), target);
+    loaded_[held.key()] = {target, load};
+    loads_[target] += load;
+  }
   const auto refusals = refused_by_.extract(held.key());
   note_sent(held);
   held.turn = 0;
@@ -52,6 +82,11 @@ std::vector<WaitingTask> OnlineRouter::take_unfit() {
 }
 
 void OnlineRouter::hear(TargetId from, const TaskLeft& left) {
+  const TaskKey task{index(left.task.job), index(left.task.task)};
+  if (const auto load = loaded_.find(task);
+      load != loaded_.end() && (left.outputs || load->second.first == index(from))) {
+    unload(task);
+  }
   Held* held = find(left.task);
   if (held != nullptr && left.outputs) {
     finish(*held, index(from));
@@ -103,7 +138,8 @@ bool OnlineRouter::fits(TaskKey task, Target target) const {
          (refusals == refused_by_.end() ||
           std::ranges::count(refusals->second, to_id<TargetId>(target)) == 0) &&
          (!context().rules.mode.has_counts() ||
-          context().beliefs.submasters[target].summary.can_hold(job.needs(id), job.width(id)));
+          (cores(target) >= job.width(id) &&
+           context().beliefs.submasters[target].summary.can_hold(job.needs(id), job.width(id))));
 }
 
 double OnlineRouter::runtime(TaskKey task, Target target) const {
@@ -116,12 +152,15 @@ plugin::Offer OnlineRouter::offer(TaskKey task, Target target) {
   }
   const JobEstimate& job = description(task).estimated();
   const auto id = to_id<TaskId>(task.task);
-  const double finish = router_
-                            .expected_finish(to_id<TargetId>(target),
-                                             waiting_task(job, id, job.work[id], 0), Seconds(now()))
-                            .value();
-  return {target, std::max(now(), finish - runtime(task, target)),
-          finish + transfer_time(task, target)};
+  const Seconds time(now());
+  const Seconds run(runtime(task, target));
+  Seconds finish = router_.expected_finish(to_id<TargetId>(target),
+                                           waiting_task(job, id, job.work[id], 0), time);
+  if (const Seconds wait = loads_[target].wait_of(load_of(task, target)); wait > Seconds()) {
+    finish = std::max(finish, time + wait + run);
+  }
+  return {target, std::max(time, finish - run).value(),
+          finish.value() + transfer_time(task, target)};
 }
 
 void OnlineRouter::delegate(const std::vector<TaskKey>& tasks, Target submaster) {

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "control/agent/online/needs_load.hpp"
 #include "control/agent/online/online_agent.hpp"
 #include "control/agent/policies.hpp"
 #include "policy/routing/router.hpp"
@@ -13,11 +14,12 @@ class OnlineRouter final : public OnlineAgent, public RoutingPolicy {
       : OnlineAgent(context, context.beliefs.submasters.size()),
         router_(router),
         send_(std::move(send)),
-        reports_(context.beliefs.submasters.size()) {}
+        reports_(context.beliefs.submasters.size()),
+        loads_(context.beliefs.submasters.size()) {}
 
   bool hold(const TaskRouted& routed) override;
   std::vector<WaitingTask> take_unfit() override;
-  void decide() override { run_policy(); }
+  void decide() override;
   void hear(TargetId from, const TaskLeft& left) override;
   void hear(TargetId from, const PolicyReport& report) override;
   void summary_changed(TargetId from) override;
@@ -52,11 +54,17 @@ class OnlineRouter final : public OnlineAgent, public RoutingPolicy {
   SiteId site_of(Target target) const override { return context().beliefs.submasters[target].site; }
 
   TargetFacts facts(Target target) const;
+  NeedsLoad load_of(TaskKey task, Target target) const;
+  /// The task is no longer with a submaster.
+  void unload(TaskKey task);
   [[noreturn]] static void lacks_hosts(std::string_view function);
 
   const Router& router_;
   Send send_;
   std::vector<std::vector<double>> reports_;
+  std::vector<NeedsLoad> loads_;  ///< By target.
+  std::map<TaskKey, std::pair<Target, NeedsLoad>> loaded_;
+  std::optional<PluggedPriority> priority_;
   /// By task, those that have refused it since a summary last changed.
   std::map<TaskKey, std::vector<TargetId>> refused_by_;
   std::uint64_t summaries_read_ = 0;
