@@ -172,6 +172,17 @@ void SiteSetup::warn_of_idle_settings() const {
   }
 }
 
+// Otherwise a job that needs such a node would keep the run from ending.
+void SiteSetup::close_open_outages(Seconds last_arrival) {
+  for (const slurm::ReservationId id : site_.reservations.ids()) {
+    if (slurm::Reservation& own = site_.reservations[id]; own.is_outage && own.end == kNever) {
+      own.end = std::max(own.start, last_arrival);
+      warnings_.add(scenario_.reservations, kWholeFile,
+                    "an outage has no end, and is taken to last until the last job comes");
+    }
+  }
+}
+
 SlurmSite SiteSetup::finish(const Log* log, bool has_other_jobs) && {
   const auto with_file = [&](std::string_view key, const std::string& path, const auto& read) {
     if (!path.empty()) {
@@ -207,6 +218,9 @@ SlurmSite SiteSetup::finish(const Log* log, bool has_other_jobs) && {
   with_file("reservations", scenario_.reservations, [&](const TextFile& file) {
     slurm::read_reservations(file, time_of, site_, left_out_, warnings_);
   });
+  if (log != nullptr && !has_other_jobs && scenario_.resample.empty()) {
+    close_open_outages(log->totals().last_submit - log->totals().first_submit);
+  }
   if (const std::optional<StallRule> rule = stall_rule_of(scenario_); rule && log != nullptr) {
     add_logged_outages(*log, *rule, site_, warnings_);
   }

@@ -35,6 +35,7 @@ class SiteSetup {
 
  private:
   void warn_of_idle_settings() const;
+  void close_open_outages(Seconds last_arrival);
 
   const Scenario& scenario_;
   Warnings& warnings_;

@@ -57,7 +57,6 @@ struct Partition {
   std::string name;
   HostSet nodes = {};
   Seconds max_time = kNever;
-  std::optional<Seconds> default_time = {};
   std::optional<std::uint32_t> max_nodes = {};
   std::uint32_t tier = 1;
   std::uint32_t job_factor = 1;

@@ -65,6 +65,7 @@ struct Terms {
   std::vector<slurm::Bound> bounds;
   double fixed_priority = 0;  ///< All but age and fair share.
   Seconds age = {};           ///< When it joins the queue.
+  bool was_running = false;   ///< On the real machine, when a log's window began.
   Ticket self = nullptr;      ///< For a job of one task to have a list of tickets.
 };
 

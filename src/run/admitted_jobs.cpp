@@ -11,6 +11,8 @@ namespace {
 constexpr std::size_t kMostVerdictsKept = 50'000;
 // Slurm's backfill takes this for a job without any limit.
 constexpr Seconds kYear{365 * 86'400};
+// An assumption: Slurm looks at limits twice a minute, and then gives a job KillWait to end.
+constexpr Seconds kUsualOverrun{300};
 
 void set_needs(Workflow& rigid, const Needs& needs) {
   if (needs.is_any()) {
@@ -55,13 +57,14 @@ void AdmittedJobs::admit_rigid(Job& job) {
   }
   auto workflow = std::make_shared<Workflow>(*job.workflow);
   const Seconds runtime = workflow->runtimes[TaskId{}];
-  if (job.request && job.request->has_open_time_limit) {
-    workflow->estimates =
-        PerTask<Seconds>(1, std::max(runtime, std::min(verdict.open_time_limit, kYear)));
-  } else if (const Seconds asked = workflow->estimate(TaskId{});
-             asked > std::max(runtime, verdict.longest)) {
+  // A job that ran to its limit has its run time for an estimate.
+  if (const Seconds asked = workflow->estimate(TaskId{});
+      asked > verdict.longest + (asked > runtime ? Seconds() : kUsualOverrun)) {
     refuse(job, too_long(asked, verdict));
     return;
+  }
+  if (job.request && job.request->has_open_time_limit) {
+    workflow->estimates = PerTask<Seconds>(1, std::max(runtime, std::min(verdict.longest, kYear)));
   }
   set_needs(*workflow, verdict.needs);
   job.workflow = std::move(workflow);
@@ -73,9 +76,11 @@ void AdmittedJobs::admit_rigid(Job& job) {
 // A job that ran when the window began must get its nodes back before any that waited.
 const Terms& AdmittedJobs::carried_over(const Terms& terms, const Job& job) {
   Terms& own = of_carried_jobs_.emplace_back(terms);
-  own.age = job.waited_before;
-  if (job.logged_start && *job.logged_start < job.arrival) {
+  own.was_running = job.logged_start && *job.logged_start < job.arrival;
+  if (own.was_running) {
     own.fixed_priority = std::numeric_limits<std::uint32_t>::max();
+  } else {
+    own.age = job.waited_before;
   }
   own.self = &own;
   return own;

@@ -86,6 +86,9 @@ CarriedJobs::CarriedJobs(const Log& log, Warnings& warnings) {
   const std::size_t waiting = std::ranges::stable_partition(records_, [](const LogRecord& record) {
                                 return start_of(record) < Seconds();
                               }).size();
+  // The log does not say where they ran. With the widest first, they most surely all fit again.
+  std::ranges::stable_sort(std::span(records_).first(records_.size() - waiting), std::greater(),
+                           &LogRecord::cores);
   if (!records_.empty()) {
     warnings.add(log.path(), kWholeFile,
                  fmt::format("the window starts with earlier jobs, {} running and {} waiting; they "

@@ -81,8 +81,121 @@ TEST_F(SlurmRules, ExclusiveJobsShareNoNode) {
   EXPECT_THAT(
       starts(site(node, {{0, 60, 1, 1, {{"SubmitLine", "sbatch job.sh --exclusive"}}}, {}})),
       ElementsAre(0, 0));
-  // It got four cores for the one that it asked for.
-  EXPECT_THAT(starts(site(node, {{0, 60, 1, 4, {{"ReqCPUS", "1"}}}, {}})), ElementsAre(0, 60));
+}
+
+TEST_F(SlurmRules, OnlyAJobThatGotWholeNodesIsTakenForExclusive) {
+  const LoggedJob with_gpu{0, 60, 1, 3, {{"ReqTRES", "cpu=1"}}};
+  EXPECT_THAT(starts(site("NodeName=n CPUs=6", {with_gpu, with_gpu})), ElementsAre(0, 0));
+  EXPECT_THAT(
+      starts(site("NodeName=a CPUs=3 Weight=9\nNodeName=b CPUs=6", {with_gpu, with_gpu, with_gpu})),
+      ElementsAre(0, 0, 60));
+}
+
+TEST_F(SlurmRules, ASumOfMemoryMayLieUnevenlyOnUnlikeNodes) {
+  const auto rejected = [&](int small_cores, const char* memory) {
+    const Scenario scenario =
+        site(fmt::format("NodeName=a CPUs={} RealMemory=1000\nNodeName=b CPUs=6 RealMemory=3000",
+                         small_cores),
+             {{0, 60, 1, small_cores + 6, {{"NNodes", "2"}, {"AllocTRES", memory}}}, {}});
+    return run(scenario, {"", true, {}}).metrics.jobs.rejected;
+  };
+  EXPECT_EQ(rejected(2, "mem=4000M"), 0);
+  EXPECT_EQ(rejected(6, "mem=4000M"), 0);
+  EXPECT_EQ(rejected(6, "mem=4001M"), 1);
+}
+
+TEST_F(SlurmRules, ATimeLimitHoldsWhetherOrNotTheJobReachedIt) {
+  const Scenario scenario = site("NodeName=n CPUs=4\nPartitionName=p Nodes=n MaxTime=60",
+                                 {{0, 7200, 120}, {0, 600, 120}, {0, 3630, 60}});
+  EXPECT_EQ(run(scenario).metrics.jobs.rejected, 2);
+}
+
+// With the default hour for its limit, the third job would fit before the second.
+TEST_F(SlurmRules, AnUnlimitedJobIsPlannedWithTheLongestTime) {
+  Scenario scenario = site("NodeName=n[1-2] CPUs=4\nPartitionName=p Nodes=ALL DefaultTime=60", {});
+  scenario.workload = folder.write("log.txt",
+                                   "JobID|Submit|ElapsedRaw|Timelimit|NCPUS|NNodes\n"
+                                   "1|1704067200|7200|02:00:00|4|1\n2|1704067210|600|00:10:00|8|"
+                                   "2\n3|1704067220|60|UNLIMITED|4|1\n");
+  EXPECT_THAT(starts(scenario), ElementsAre(0, 7200, 7800));
+}
+
+TEST_F(SlurmRules, AQosGoesAheadOnlyOfThoseThatItMayPreempt) {
+  const auto job = [](int submit, const char* qos) {
+    return LoggedJob{submit, 60, 1, 1, {{"QOS", qos}}};
+  };
+  const auto order = [&](const std::vector<LoggedJob>& jobs) {
+    Scenario scenario = site(
+        "NodeName=n CPUs=1\nPriorityWeightQOS=1000\nPreemptType=preempt/qos\nPreemptMode=REQUEUE",
+        jobs, "fcfs");
+    scenario.qos = folder.write(
+        "qos.txt", "Name|Priority|Preempt\nlow|0|\nurgent|10|normal\nnormal|20|\ntop|30|\n");
+    return starts(scenario);
+  };
+  EXPECT_THAT(order({job(0, "low"), job(1, "low"), job(2, "normal")}), ElementsAre(0, 120, 60));
+  EXPECT_THAT(
+      order({job(0, "low"), job(1, "low"), job(2, "normal"), job(3, "urgent"), job(4, "top")}),
+      ElementsAre(0, 240, 180, 120, 60));
+}
+
+TEST_F(SlurmRules, ALimitOnNodesCountsAsALimit) {
+  Scenario scenario = site("NodeName=n[1-4] CPUs=1", {{0, 900, 15}, {0, 900, 15}});
+  scenario.qos = folder.write("qos.txt", "Name|MaxTRESPU\nnormal|node=1\n");
+  EXPECT_EQ(run(scenario).metrics.limit_wait_share, 1);
+}
+
+TEST_F(SlurmRules, ReservationsMayRepeatOrLackNodesAndOutagesAnEnd) {
+  const auto with = [&](const char* rows, const LoggedJob& second) {
+    Scenario scenario = site("NodeName=n CPUs=1", {{}, second});
+    scenario.reservations =
+        folder.write("table.txt", std::string("Name,Start,End,Nodes,Kind\n") + rows);
+    return starts(scenario).back();
+  };
+  const LoggedJob of_class{4000, 60, 1, 1, {{"Reservation", "class"}}};
+  EXPECT_EQ(with("class,10m,20m,n,reservation\nclass,1h,2h,n,reservation\n", of_class), 4000);
+  EXPECT_EQ(with("class,10m,20m,n,reservation\nclass,2h,3h,n,reservation\n", of_class), 7200);
+  EXPECT_EQ(with("class,10m,9h,(null),reservation\n", of_class), 4000);
+  EXPECT_EQ(with("disk,10m,Unknown,n,outage\n", {4000}), 4000);
+}
+
+// In the order of the log, the two narrow jobs would share a node and leave no room for the last.
+TEST_F(SlurmRules, JobsThatRanAtTheWindowAllGoOn) {
+  const auto job = [](int submit, int start, int cores, const char* partition) {
+    return LoggedJob{submit,
+                     1000,
+                     20,
+                     cores,
+                     {{"Start", std::to_string(1'704'067'200 + start)}, {"Partition", partition}}};
+  };
+  Scenario scenario = site(
+      "NodeName=n[1-2] CPUs=4\nPartitionName=p Nodes=ALL\nPartitionName=high Nodes=ALL "
+      "PriorityTier=9",
+      {job(0, 0, 1, "p"), job(0, 0, 1, "p"), job(0, 0, 3, "p"), job(0, 0, 3, "p"),
+       job(10, 1000, 4, "high"), job(600, 1000, 1, "p")});
+  scenario.window = "10m..";
+  EXPECT_THAT(starts(scenario), ElementsAre(0, 0, 0, 0, 400, 400));
+}
+
+TEST_F(SlurmRules, AChangeToANodeCountsOrIsRefused) {
+  Scenario scenario = site("", {{}, {}});
+  scenario.platform = folder.write("nodes.txt", "NodeName=n CPUEfctv=1 CPUTot=1 Partitions=p\n");
+  scenario.slurm_set = "NodeName=n CPUs=2 Cores=2";
+  EXPECT_THAT(starts(scenario), ElementsAre(0, 0));
+  EXPECT_THAT(run(scenario).warnings, Contains(HasSubstr("not simulated: Cores")));
+  scenario.slurm_set = "NodeName=m CPUs=2";
+  EXPECT_THAT([&] { run(scenario); },
+              testing::ThrowsMessage<InputError>(HasSubstr("'m' is in no partition")));
+}
+
+TEST_F(SlurmRules, WithoutTheDatabaseAgeAndFairShareDoNotCount) {
+  const Scenario scenario = site(
+      "NodeName=n "
+      "CPUs=1\nPriorityWeightFairshare=1000\nAccountingStorageType=accounting_storage/none",
+      {{0, 900, 15, 1, {{"User", "ann"}}},
+       {1, 60, 1, 1, {{"User", "ann"}}},
+       {2, 60, 1, 1, {{"User", "bo"}}}});
+  EXPECT_THAT(starts(scenario), ElementsAre(0, 900, 960));
+  EXPECT_THAT(run(scenario).warnings, Contains(HasSubstr("Slurm ignores PriorityWeightAge")));
 }
 
 TEST_F(SlurmRules, NodesAreFilledByBestFitOrByLeastLoad) {

@@ -226,9 +226,9 @@ void read_qos(const TextFile& file, SlurmSite& site, LeftOut& left_out, Warnings
     for (const std::string& name : victims->names()) {
       const auto victim = ids.find(lower_case(name));
       if (victim == ids.end()) {
-        victims->reject("a list of QOS that the table has");
-      }
-      if (victim->second != id) {
+        warnings.add(victims->path, victims->line,
+                     "Preempt names a QOS that the table lacks, so its jobs are never preempted");
+      } else if (victim->second != id) {
         site.qos[id].preempts.push_back(victim->second);
       }
     }

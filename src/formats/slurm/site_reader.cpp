@@ -10,6 +10,7 @@
 #include "formats/slurm/values.hpp"
 #include "io/any_case.hpp"
 #include "io/limits.hpp"
+#include "io/numbers.hpp"
 #include "io/suggestion.hpp"
 #include "io/text.hpp"
 
@@ -23,12 +24,21 @@ bool is_config(std::string_view head) {
                         "controlmachine", "selecttype", "schedulertype", "include"});
 }
 
+/// One name for the keys that say the same.
+std::string_view meaning_of(std::string_view key) {
+  if (key == "procs" || key == "cputot" || key == "cpuefctv") {
+    return "cpus";
+  }
+  return key == "feature" || key == "availablefeatures" ? "features" : key;
+}
+
 /// A later value takes the place of an earlier one.
 void merge(Record& record, const Record& more) {
   for (const Value& value : more.values) {
-    std::erase_if(record.values, [&](const Value& own) { return own.key == value.key; });
-    record.values.push_back(value);
+    std::erase_if(record.values,
+                  [&](const Value& own) { return meaning_of(own.key) == meaning_of(value.key); });
   }
+  std::ranges::copy(more.values, std::back_inserter(record.values));
 }
 
 Record renamed(const Record& row,
@@ -114,11 +124,16 @@ void SiteReader::read_sinfo(const TextFile& file) {
       if (value.text.ends_with('+') && (value.key == "cpus" || value.key == "realmemory")) {
         value.reject("the same for all nodes of a row, as sinfo -N gives it");
       }
+      // sinfo -O cuts a cell at 20 characters, unless it is given a width.
+      if (value.key == "gres" && table.is_aligned && value.text.size() == 20 &&
+          !value.text.ends_with(')') &&
+          !parse_count(value.text.substr(value.text.rfind(':') + 1))) {
+        value.reject("whole, as sinfo -O Gres:100 gives it");
+      }
     }
     take_node(node, true);
     Record partition = renamed(row, {{"partition", "partitionname"},
                                      {"timelimit", "maxtime"},
-                                     {"defaulttime", "defaulttime"},
                                      {"priotier", "prioritytier"},
                                      {"priojobfactor", "priorityjobfactor"},
                                      {"oversubscribe", "oversubscribe"}});
@@ -151,6 +166,7 @@ void SiteReader::adopt(const IdVector<HostId, Node>& nodes, std::vector<IdRange<
 void SiteReader::amend(const TextFile& lines) {
   // The defaults of the file are for its own lines.
   node_defaults_ = partition_defaults_ = {};
+  is_amending_ = true;
   for (const Record& record : read_config_lines(lines, included_, warnings_)) {
     const Value& first = record.values.front();
     const auto has_name = [&](const Record& own) {
@@ -206,6 +222,7 @@ void SiteReader::take_node(const Record& record, bool amends) {
       refuse(names.path, names.line, fmt::format("the limit is {} nodes", limits::kSlurmNodes));
     }
     NodeDraft& draft = is_new ? nodes_.emplace_back() : nodes_[place->second];
+    draft.is_set_by_hand = draft.is_set_by_hand || (is_new && is_amending_);
     merge(draft.record, is_new ? whole : record);
     // The list is as long as its nodes are many.
     std::ranges::find(draft.record.values, "nodename", &Value::key)->text = name;
@@ -356,13 +373,34 @@ void SiteReader::remove_nodes(const std::string& model, std::size_t count) {
   }
 }
 
+// A file that does not name its storage may be an excerpt, so only a stated one counts.
+void SiteReader::heed_missing_database() {
+  const Value* storage = settings_.find({"accountingstoragetype"});
+  PrioritySettings& priority = site_.priority;
+  if (storage != nullptr && !lower_case(storage->text).ends_with("slurmdbd") &&
+      priority.age_weight + priority.fair_share_weight > 0) {
+    priority.age_weight = priority.fair_share_weight = 0;
+    warnings_.add(storage->path, storage->line,
+                  "without accounting_storage/slurmdbd, Slurm ignores PriorityWeightAge and "
+                  "PriorityWeightFairshare, and so do we");
+  }
+}
+
 SlurmSite SiteReader::finish() && {
   settle();
   apply_settings(settings_, site_, left_out_);
+  heed_missing_database();
   // Its hosts hold their tasks to their memory, whatever the settings say.
   site_.counts_memory = site_.counts_memory || is_adopted_;
   std::vector<const NodeDraft*> drafts;
   for (const NodeDraft& draft : nodes_) {
+    if (draft.is_set_by_hand && draft.partitions.empty()) {
+      const Value& name = *draft.record.find({"nodename"});
+      refuse(name.path, kWholeFile,
+             fmt::format("the new node {} is in no partition; name it in a partition's Nodes=, or "
+                         "use --add-nodes",
+                         in_quotes(name.text)));
+    }
     // A node of no partition, such as a login node, runs no job.
     for (std::size_t copy = draft.is_gone ? 1 : 0;
          copy <= draft.copies && (is_adopted_ || !draft.partitions.empty()); ++copy) {

@@ -41,6 +41,7 @@ class SiteReader {
     std::set<std::string> partitions = {};
     bool is_gone = false;
     std::size_t copies = 0;
+    bool is_set_by_hand = false;
   };
 
   void take(const Record& record, bool amends);
@@ -48,6 +49,7 @@ class SiteReader {
   void take_partition(const Record& record, bool amends);
   void join_partition(const std::string& node, const std::string& partition, const Value& where);
   void read_sinfo(const TextFile& file);
+  void heed_missing_database();
   void settle();
   void list_members(const Record& partition);
   NodeDraft& node_named(const std::string& name);
@@ -59,6 +61,7 @@ class SiteReader {
   SlurmSite site_;
   bool has_settings_ = false;
   bool is_adopted_ = false;
+  bool is_amending_ = false;
   bool is_settled_ = false;
   Record settings_;
   Record node_defaults_;

@@ -72,10 +72,15 @@ constexpr auto kKeysOfScheduling =
 constexpr std::string_view kHarmlessPartitionKeys =
     " partitionname nodes default allocnodes allowaccounts allowgroups allowqos denyaccounts "
     "denyqos "
-    "alternate cpubind defcpupergpu defmempergpu maxmempercpu maxmempernode minnodes "
+    "alternate cpubind defaulttime defcpupergpu defmempergpu maxmempercpu maxmempernode minnodes "
     "disablerootjobs "
     "hidden rootonly reqresv resumetimeout suspendtimeout totalcpus totalnodes jobdefaults tres "
     "nodesets ";
+
+constexpr std::string_view kNodeKeys =
+    " nodename cpus procs boards sockets socketsperboard corespersocket threadspercore "
+    "corespeccount "
+    "cpuspeclist realmemory memspeclimit weight feature features gres state partitions ";
 
 bool is_listed(std::string_view key, std::string_view list) {
   return list.find(fmt::format(" {} ", key)) != std::string_view::npos;
@@ -159,6 +164,8 @@ class SettingsReader {
     } else if (key == "accountingstorageenforce") {
       site_.enforces_limits =
           value.lists("limits") || value.lists("safe") || value.lists("all") || value.lists("2");
+    } else if (key == "accountingstoragetype") {
+      // SiteReader sees to it, once the weights are known.
     } else if (key == "epilog") {
       site_.scheduler.has_epilog = !is_none(value.text);
     } else if (key == "authinfo") {
@@ -204,7 +211,7 @@ class SettingsReader {
     } else if (item.key.ends_with("youngest_first")) {
       site_.preemption.youngest_first = true;
     } else if (!is_listed(item.key, kHarmlessParameters)) {
-      left_out_.insert(item.key);
+      left_out_.insert(item.key.empty() ? as_written(item) : item.key);
     }
   }
 
@@ -315,8 +322,6 @@ bool take_partition_limit(const Value& value, Partition& partition) {
   const std::string& key = value.key;
   if (key == "maxtime") {
     partition.max_time = value.period();
-  } else if (key == "defaulttime") {
-    partition.default_time = is_none(value.text) ? std::nullopt : std::optional(value.period());
   } else if (key == "maxnodes") {
     partition.max_nodes = is_off(value) ? std::nullopt : std::optional(value.count());
   } else if (key == "defmempercpu" || key == "defmempernode") {
@@ -373,14 +378,18 @@ void apply_settings(const Record& settings, SlurmSite& site, LeftOut& left_out) 
 
 void note_idle_keys(const Record& line, LeftOut& left_out) {
   const std::string& kind = line.values.front().key;
-  if (is_listed(kind, " nodename nodeset downnodes ")) {
+  if (is_listed(kind, " nodeset downnodes ")) {
     return;
   }
   SlurmSite unused;
   for (const Value& value : line.values) {
-    if (kind == "partitionname" ? is_listed(value.key, kHarmlessPartitionKeys) &&
-                                      !is_listed(value.key, " partitionname nodes default ")
-                                : !SettingsReader(unused, left_out).take(value)) {
+    if (kind == "nodename") {
+      if (!is_listed(value.key, kNodeKeys)) {
+        left_out.insert(value.spelled);
+      }
+    } else if (kind == "partitionname" ? is_listed(value.key, kHarmlessPartitionKeys) &&
+                                             !is_listed(value.key, " partitionname nodes default ")
+                                       : !SettingsReader(unused, left_out).take(value)) {
       left_out.insert(value.spelled);
     }
   }

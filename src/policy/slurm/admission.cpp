@@ -1,6 +1,7 @@
 #include "policy/slurm/admission.hpp"
 
 #include <cmath>
+#include <numeric>
 
 #include <fmt/core.h>
 
@@ -78,22 +79,21 @@ const HostSet* Admission::eligible_for(const JobRequest& request, const Partitio
   return known = &*host_sets_.insert(std::move(nodes)).first;
 }
 
-void Admission::set_memory(const JobRequest& request, const Partition& partition,
-                           Shape& shape) const {
+void Admission::set_memory(DefaultMemory asked, std::uint32_t logged_nodes,
+                           const Partition& partition, Shape& shape) const {
   if (!site_.counts_memory) {
     return;
   }
   const DefaultMemory usual =
       partition.default_memory.value_or(site_.default_memory.value_or(DefaultMemory()));
-  auto [amount, per] =
-      request.memory > Bytes() ? DefaultMemory{request.memory, request.memory_per} : usual;
+  auto [amount, per] = asked.amount > Bytes() ? asked : usual;
   if (amount == Bytes::infinite()) {
     shape.takes_all_memory = true;
     return;
   }
   // A summary tells a router only how many cores' worth of memory a cluster has.
   if (per == MemoryPer::kNode && shape.nodes != 1 && site_.clusters.size() > 1) {
-    amount = amount * std::max(request.nodes, 1U);
+    amount = amount * std::max(logged_nodes, 1U);
     per = MemoryPer::kJob;
   }
   if (per == MemoryPer::kJob) {
@@ -135,10 +135,9 @@ const Shape& Admission::shape_of(const JobRequest& request, std::uint32_t cores,
   } else if (request.spread == Spread::kAnyNodes || (has_several_clusters && logged_nodes > 1)) {
     shape.nodes = 0;
   }
-  // No more than a core's threads can come of rounding up.
-  shape.takes_all_cores =
-      request.is_exclusive || partition.is_exclusive || site_.gives_whole_nodes ||
-      (request.asked_cores > 0 && cores > std::uint64_t{request.asked_cores} * most_threads_);
+  shape.takes_all_cores = request.is_exclusive || partition.is_exclusive ||
+                          site_.gives_whole_nodes ||
+                          got_whole_nodes(request, cores, *shape.eligible);
   shape.prefers_least_loaded = site_.prefers_least_loaded || partition.prefers_least_loaded;
   const std::uint32_t gpu_nodes =
       shape.nodes > 0 || has_several_clusters ? shape.nodes : logged_nodes;
@@ -147,17 +146,57 @@ const Shape& Admission::shape_of(const JobRequest& request, std::uint32_t cores,
   } else {
     shape.spread_gpus = request.gpus;
   }
-  set_memory(request, partition, shape);
-  // sacct does not say how the cores lay on the nodes. Most jobs ask for so many on each.
+  const auto with_memory = [&](Bytes memory, MemoryPer per) -> const Shape& {
+    Shape own = shape;
+    set_memory({memory, per}, request.nodes, partition, own);
+    return evened(own, request.spread);
+  };
+  const Shape& stated = with_memory(request.memory, request.memory_per);
+  if (stated.nodes < 2 || request.memory_per != MemoryPer::kJob || fits_idle_nodes(stated)) {
+    return stated;
+  }
+  // On unlike nodes, a sum of memory went with the cores, or was all that they had.
+  if (const Shape& by_cores = with_memory(request.memory / cores, MemoryPer::kCore);
+      fits_idle_nodes(by_cores)) {
+    return by_cores;
+  }
+  return request.memory <= most_memory(stated) ? with_memory(Bytes::infinite(), MemoryPer::kNode)
+                                               : stated;
+}
+
+// sacct does not say how the cores lay on the nodes. Most jobs ask for so many on each.
+const Shape& Admission::evened(const Shape& shape, Spread spread) {
   if (shape.nodes == 1 ||
-      (shape.nodes > 1 && cores % shape.nodes == 0 && request.spread != Spread::kUneven)) {
+      (shape.nodes > 1 && shape.cores % shape.nodes == 0 && spread != Spread::kUneven)) {
     Shape even = shape;
-    even.cores_per_node = cores / shape.nodes;
-    if (shape.nodes == 1 || request.spread == Spread::kEven || fits_idle_nodes(even)) {
+    even.cores_per_node = shape.cores / shape.nodes;
+    if (shape.nodes == 1 || spread == Spread::kEven || fits_idle_nodes(even)) {
       return interned(even);
     }
   }
   return interned(shape);
+}
+
+// Rounding up to whole cores and DefCpuPerGPU also give a job more than it asked for.
+bool Admission::got_whole_nodes(const JobRequest& request, std::uint32_t cores,
+                                const HostSet& eligible) const {
+  if (request.asked_cores == 0 || cores <= std::uint64_t{request.asked_cores} * most_threads_) {
+    return false;
+  }
+  bool are_whole = false;
+  eligible.for_each([&](HostId host) {
+    const std::uint64_t own = site_.nodes[host].capacity.cores;
+    are_whole = are_whole || (request.nodes > 1 ? own * request.nodes <= cores : own == cores);
+  });
+  return are_whole;
+}
+
+Bytes Admission::most_memory(const Shape& shape) const {
+  std::vector<Bytes> all;
+  shape.eligible->for_each([&](HostId host) { all.push_back(site_.nodes[host].capacity.memory); });
+  std::ranges::sort(all, std::greater());
+  all.resize(shape.nodes);
+  return std::accumulate(all.begin(), all.end(), Bytes());
 }
 
 // Of those that have the name, such as a daily one, the first.
@@ -166,11 +205,14 @@ std::optional<ReservationId> Admission::reservation_named(const std::string& nam
     return std::nullopt;
   }
   for (const ReservationId id : site_.reservations.ids()) {
-    if (site_.reservations[id].name == name && !site_.reservations[id].is_outage) {
+    if (const Reservation& own = site_.reservations[id];
+        own.name == name && !own.is_outage && !own.nodes.empty()) {
       return id;
     }
   }
-  warn_("jobs ran in reservations that --reservations does not list, and count as ordinary jobs");
+  warn_(
+      "jobs ran in reservations that --reservations does not list, or that have no nodes, and "
+      "count as ordinary jobs");
   return std::nullopt;
 }
 
@@ -203,15 +245,16 @@ void Admission::check_limits(const Terms& terms, Verdict& verdict) const {
     }
   };
   const LimitFinder::OnJob own = limits_.on_job(terms);
+  // To Slurm each component of a job is a job, in a partition of its own.
+  const bool is_one_job = terms.shapes.size() == 1;
   for (const Tres tres : kAllTres) {
-    check(tres, own.tres[tres], "MaxTRES");
+    check(tres, is_one_job ? own.tres[tres] : std::nullopt, "MaxTRES");
   }
-  if (partition.max_nodes && !qos.overrides_max_nodes) {
+  if (is_one_job && partition.max_nodes && !qos.overrides_max_nodes) {
     check(Tres::kNodes, *partition.max_nodes, "its partition's MaxNodes");
   }
   shorten(qos.overrides_max_time ? kNever : partition.max_time, "its partition's MaxTime");
   shorten(own.wall.value_or(kNever), "MaxWall");
-  verdict.open_time_limit = std::min(verdict.longest, partition.default_time.value_or(kNever));
   for (const Bound& bound : terms.bounds) {
     if (!bound.is_on_run_minutes) {
       check(bound.tres, bound.most, bound.reason);

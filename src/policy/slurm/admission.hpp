@@ -18,10 +18,9 @@ class Admission {
     const Terms* terms = nullptr;
     /// Of memory and GPUs, the part that goes with the cores whichever nodes the job gets.
     Needs needs;
-    std::string refusal;               ///< Empty if the job is accepted.
-    Seconds open_time_limit = kNever;  ///< For a job that has none of its own.
-    Seconds longest = kNever;          ///< That it may ask for.
-    std::string_view longest_by;       ///< The limit's name.
+    std::string refusal;          ///< Empty if the job is accepted.
+    Seconds longest = kNever;     ///< That it may ask for.
+    std::string_view longest_by;  ///< The limit's name.
   };
 
   /// `warn` is told of what a request states and the terms leave out. The site must outlive it, and
@@ -39,7 +38,13 @@ class Admission {
   Verdict admit_to(PartitionId partition, const JobRequest& request, std::uint32_t cores);
   const HostSet* eligible_for(const JobRequest& request, const Partition& partition);
   const Shape& shape_of(const JobRequest& request, std::uint32_t cores, PartitionId id);
-  void set_memory(const JobRequest& request, const Partition& partition, Shape& shape) const;
+  bool got_whole_nodes(const JobRequest& request, std::uint32_t cores,
+                       const HostSet& eligible) const;
+  void set_memory(DefaultMemory asked, std::uint32_t logged_nodes, const Partition& partition,
+                  Shape& shape) const;
+  /// That so many of its nodes have together.
+  Bytes most_memory(const Shape& shape) const;
+  const Shape& evened(const Shape& shape, JobRequest::Spread spread);
   const Shape& interned(const Shape& shape);
   bool fits_idle_nodes(const Shape& shape);
   std::optional<ReservationId> reservation_named(const std::string& name);

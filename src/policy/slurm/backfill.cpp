@@ -103,6 +103,7 @@ bool SiteQueue::start_in_gap(Pending& job, Cores& cores) {
     return false;
   }
   if (const Bound* limit = limit_on(job, placement.held)) {
+    job.limit = limit;
     job.reason = limit->reason;
   } else {
     start(job, std::move(placement), "started by backfill", cores);

@@ -18,6 +18,7 @@ bool SiteQueue::take_turn(Pending& job, Cores& cores) {
       return !job.has_started;
     }
   }
+  job.limit = limit;
   if (limit != nullptr) {
     job.reason = limit->reason;
     return false;
@@ -86,7 +87,9 @@ void SiteQueue::tell_reasons(Cores& cores) {
 void SiteQueue::tell_waiting(Seconds time, Cores& cores) const {
   double unlimited = 0;
   for (const Pending& job : line_) {
-    if (const Bound* limit = limit_on(job)) {
+    // Only a try at placing the job shows a limit on nodes.
+    const bool is_of_nodes = job.limit != nullptr && job.limit->tres == Tres::kNodes;
+    if (const Bound* limit = is_of_nodes ? job.limit : limit_on(job)) {
       cores.tell_waiting(limit->reason, time);
     } else {
       ++unlimited;

@@ -1,5 +1,7 @@
 #include "policy/slurm/node_plan.hpp"
 
+#include <utility>
+
 namespace echelon::slurm {
 
 void NodePlan::reset(Seconds now, const HostSet& nodes) {
@@ -73,6 +75,19 @@ void NodePlan::promise(const HostSet& nodes, Seconds from, Seconds until) {
   }
 }
 
+ReservedNodes::ReservedNodes(const SlurmSite& site)
+    : all_(site.reservations), next_of_name_(all_.size()) {
+  std::map<std::string_view, ReservationId> last;
+  for (const ReservationId id : all_.ids()) {
+    if (all_[id].is_outage) {
+      continue;
+    }
+    if (const auto [known, is_new] = last.try_emplace(all_[id].name, id); !is_new) {
+      next_of_name_[std::exchange(known->second, id)] = id;
+    }
+  }
+}
+
 bool ReservedNodes::advance(Seconds now) {
   if (now < next_change_) {
     return false;
@@ -91,16 +106,19 @@ bool ReservedNodes::advance(Seconds now) {
 
 Seconds ReservedNodes::narrow(HostSet& nodes, std::optional<ReservationId> own, Seconds from,
                               Seconds until) const {
+  while (own && from >= all_[*own].end) {
+    own = next_of_name_[*own];
+  }
   if (own && from < all_[*own].start) {
     nodes.clear();
     return all_[*own].start;
   }
-  // Slurm would keep a job that has missed its reservation waiting for ever.
-  const bool is_inside = own && from < all_[*own].end;
-  if (is_inside) {
+  // A job that has missed them all is an ordinary one, though Slurm would keep it waiting for ever.
+  const bool is_inside = own.has_value();
+  if (own) {
     nodes &= all_[*own].nodes;
   }
-  Seconds later = is_inside ? all_[*own].end : kNever;
+  Seconds later = own ? all_[*own].end : kNever;
   const auto keep_off = [&](const Reservation& other) {
     // Nobody knows when an outage will end.
     if (other.is_outage || (other.end > from && !is_inside)) {

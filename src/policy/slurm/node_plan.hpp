@@ -45,7 +45,7 @@ class NodePlan {
 class ReservedNodes {
  public:
   /// The site must outlive it.
-  explicit ReservedNodes(const SlurmSite& site) : all_(site.reservations) {}
+  explicit ReservedNodes(const SlurmSite& site);
 
   /// Returns whether one has begun or ended since the last call.
   bool advance(Seconds now);
@@ -58,6 +58,7 @@ class ReservedNodes {
 
  private:
   const IdVector<ReservationId, Reservation>& all_;
+  IdVector<ReservationId, std::optional<ReservationId>> next_of_name_;
   std::vector<ReservationId> begun_;  ///< And not over.
   std::size_t next_ = 0;
   Seconds next_change_;

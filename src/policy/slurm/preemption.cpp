@@ -26,12 +26,48 @@ void SiteQueue::rank_preemptors() {
       }
     }
   }
+  for (const QosId id : site_.qos.ids()) {
+    qos_by_level_.push_back(id);
+  }
+  std::ranges::stable_sort(qos_by_level_, {}, [&](QosId id) { return qos_levels_[id]; });
 }
 
-// Before any priority come the right to preempt, a reservation, and the partition's tier.
+// Before any priority come a reservation and the partition's tier.
 std::uint32_t SiteQueue::standing_of(const Terms& terms) const {
-  return (qos_levels_[terms.qos] << 17U) | (terms.reservation ? 1U << 16U : 0U) |
+  return (terms.was_running ? 1U << 17U : 0U) | (terms.reservation ? 1U << 16U : 0U) |
          site_.partitions[terms.partition].tier;
+}
+
+// Slurm puts a job ahead of those that it may preempt, and orders all other pairs by priority.
+void SiteQueue::lift_preemptors() {
+  IdVector<QosId, std::optional<Rank>> first(site_.qos.size());
+  const auto lower = [](std::optional<Rank>& least, const std::optional<Rank>& rank) {
+    least = rank && (!least || *rank < *least) ? rank : least;
+  };
+  for (const Pending& job : line_) {
+    if (!job.terms().was_running) {
+      lower(first[job.terms().qos], job.rank());
+    }
+  }
+  IdVector<QosId, std::optional<Rank>> first_victim(site_.qos.size());
+  for (const QosId id : qos_by_level_) {
+    for (const QosId victim : site_.qos[id].preempts) {
+      if (first[victim] && qos_levels_[victim] < qos_levels_[id]) {
+        lower(first_victim[id], first[victim]);
+        lower(first_victim[id], first_victim[victim]);
+      }
+    }
+  }
+  for (Pending& job : line_) {
+    const QosId qos = job.terms().qos;
+    const std::optional<Rank>& victim = first_victim[qos];
+    job.lifted = victim && *victim < job.rank()
+                     ? std::optional(std::pair(*victim, qos_levels_[qos]))
+                     : std::nullopt;
+  }
+  if (!std::ranges::is_sorted(line_, goes_before)) {
+    std::ranges::sort(line_, goes_before);
+  }
 }
 
 bool SiteQueue::is_preemptor(const Terms& terms) const {

@@ -22,10 +22,14 @@ SiteQueue::SiteQueue(const SlurmSite& site, const SchedulerSettings& settings, b
 }
 
 bool SiteQueue::goes_before(const Pending& a, const Pending& b) {
-  if (a.standing != b.standing || a.priority != b.priority) {
-    return std::pair(a.standing, a.priority) > std::pair(b.standing, b.priority);
+  if (!a.lifted && !b.lifted) {
+    return a.rank() < b.rank();
   }
-  return a.since != b.since ? a.since < b.since : a.task.order < b.task.order;
+  const auto place = [](const Pending& job) {
+    const auto [rank, level] = job.lifted.value_or(std::pair(job.rank(), 0U));
+    return std::tuple(rank, -std::int64_t{level}, job.rank());
+  };
+  return place(a) < place(b);
 }
 
 void SiteQueue::push(const WaitingTask& task, const Cores& /*cores*/) {
@@ -152,6 +156,10 @@ Seconds SiteQueue::schedule(Seconds now, Cores& cores) {
   }
   enqueue_arrivals(cores);
   const Cycles::Due due = cycles_.take_due(now);
+  if (site_.preemption.by == PreemptSettings::By::kQos &&
+      (due.is_full || due.is_quick || due.is_backfill)) {
+    lift_preemptors();
+  }
   if (due.is_full || due.is_quick) {
     run_main_loop(
         due.is_full ? line_.size() : static_cast<std::size_t>(settings_.default_queue_depth) + 1,

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <deque>
+#include <tuple>
 #include <unordered_map>
 
 #include "policy/plugged/plugged_priority.hpp"
@@ -34,8 +35,10 @@ class SiteQueue final : public QueuePolicy {
   }
 
  private:
+  /// What orders the line, the weightiest first. The least goes first.
+  using Rank = std::tuple<std::int64_t, Seconds, std::uint64_t>;
+
   struct Pending {
-    // What orders the line, the weightiest first.
     std::uint32_t standing = 0;
     std::uint32_t priority = 0;
     Seconds since;
@@ -46,8 +49,16 @@ class SiteQueue final : public QueuePolicy {
     bool has_started = false;
     bool is_watched = false;
     std::string_view reason = "None";
+    const Bound* limit = nullptr;  ///< That held it when it was last tried.
+    /// Where it stands ahead of a job that it may preempt: that job's rank, and its own QOS's
+    /// level.
+    std::optional<std::pair<Rank, std::uint32_t>> lifted = {};
 
     const Terms& terms() const { return *task.ticket; }
+    Rank rank() const {
+      return {-static_cast<std::int64_t>((std::uint64_t{standing} << 32U) | priority), since,
+              task.order};
+    }
   };
 
   struct Running {
@@ -117,6 +128,7 @@ class SiteQueue final : public QueuePolicy {
   // In preemption.cpp.
   void rank_preemptors();
   std::uint32_t standing_of(const Terms& terms) const;
+  void lift_preemptors();
   bool is_preemptor(const Terms& terms) const;
   bool may_preempt(const Terms& terms, const Running& victim) const;
   std::vector<StartId> victims_for(const Terms& terms);
@@ -153,6 +165,7 @@ class SiteQueue final : public QueuePolicy {
   std::unordered_map<std::uint64_t, std::string_view> told_;
 
   IdVector<QosId, std::uint32_t> qos_levels_;  ///< A QOS preempts only lower ones.
+  std::vector<QosId> qos_by_level_;
   std::uint32_t lowest_tier_ = 0;
   std::multimap<Seconds, StartId> evictions_;
 

@@ -233,7 +233,8 @@ void DecisionLog::check_found() const {
   }
   if (!first_searched_) {
     refuse("--job", kWholeFile,
-           fmt::format("the run has {} job{}", jobs_seen_, jobs_seen_ == 1 ? "" : "s"));
+           fmt::format("the run has {} job{}; for a log's own id of a job, use --task", jobs_seen_,
+                       jobs_seen_ == 1 ? "" : "s"));
   }
   std::vector<std::string_view> names;
   for (const TaskId task : first_searched_->graph.tasks()) {
