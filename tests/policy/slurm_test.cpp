@@ -91,6 +91,19 @@ TEST_F(SlurmRules, OnlyAJobThatGotWholeNodesIsTakenForExclusive) {
       ElementsAre(0, 0, 60));
 }
 
+TEST_F(SlurmRules, TheCoresOfATaskShareANode) {
+  const auto result = [&](const char* line) {
+    return run(site("NodeName=n[1-2] CPUs=4", {{0, 60, 1, 8, {{"SubmitLine", line}}}, {}}));
+  };
+  EXPECT_EQ(result("sbatch -n 8 job.sh").metrics.jobs.rejected, 0);
+  for (const char* line :
+       {"sbatch -n 1 -c 8 job.sh", "sbatch -n1 job.sh", "sbatch --ntasks=1 job.sh"}) {
+    EXPECT_EQ(result(line).metrics.jobs.rejected, 1) << line;
+  }
+  EXPECT_THAT(result("sbatch -n 8 -w n1 job.sh").warnings,
+              Contains(HasSubstr("'-w', which is not simulated")));
+}
+
 TEST_F(SlurmRules, ASumOfMemoryMayLieUnevenlyOnUnlikeNodes) {
   const auto rejected = [&](int small_cores, const char* memory) {
     const Scenario scenario =

@@ -73,18 +73,20 @@ std::string_view unless_none(std::string_view name) {
 std::shared_ptr<const JobRequest> grid_engine_request(const GridEngineRecord& record,
                                                       LogReader& log) {
   const std::string_view memory =
-      resource_in(record.category, {"m_mem_free", "mem_free", "h_vmem"});
+      resource_in(record.category, {"m_mem_free", "mem_free", "h_vmem", "virtual_free", "h_data"});
   const std::string_view gpus = resource_in(record.category, {"gpu", "gpus"});
+  const std::string exclusive = lower_case(resource_in(record.category, {"exclusive", "excl"}));
   const std::string_view account =
       unless_none(unless_none(record.project).empty() ? record.group : record.project);
-  const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}", record.owner, account, record.queue,
-                                      record.environment, memory, gpus);
+  const std::string key = fmt::format("{}\n{}\n{}\n{}\n{}\n{}\n{}", record.owner, account,
+                                      record.queue, record.environment, memory, gpus, exclusive);
   return log.request_for(key, [&] {
     JobRequest read{{std::string(unless_none(record.owner)), std::string(account),
                      std::string(unless_none(record.queue))}};
     read.parallel_environment = unless_none(record.environment);
     read.nodes =
         std::ranges::count(kOneHostEnvironments, lower_case(record.environment)) > 0 ? 1 : 0;
+    read.is_exclusive = exclusive == "true" || exclusive == "1";
     read.memory = size_of(memory);
     read.memory_per = memory.empty() ? JobRequest::MemoryPer::kJob : JobRequest::MemoryPer::kCore;
     read.gpus = static_cast<std::uint32_t>(std::clamp(parse_number(gpus).value_or(0), 0.0, 1e6));

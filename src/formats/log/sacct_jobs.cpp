@@ -132,8 +132,12 @@ double SacctJobs::runtime(std::optional<double> start, double cores) const {
 
 std::shared_ptr<const JobRequest> SacctJobs::request(double cores) {
   const SubmitOptions options(text("submitline"));
-  key_ = fmt::format("{} {} {} {}", static_cast<std::int64_t>(std::clamp(cores, -1.0, 1e18)),
-                     index(options.spread), index(options.memory_per), options.is_exclusive);
+  for (const std::string_view option : options.left_out) {
+    log_.warn_once(fmt::format("jobs ask for {}, which is not simulated", in_quotes(option)));
+  }
+  key_ = fmt::format("{} {} {} {} {}", static_cast<std::int64_t>(std::clamp(cores, -1.0, 1e18)),
+                     index(options.spread), index(options.memory_per), options.is_exclusive,
+                     options.tasks);
   const bool is_open = same_in_any_case(text("timelimit"), "Partition_Limit") ||
                        same_in_any_case(text("timelimit"), "UNLIMITED");
   key_ += is_open ? " open" : "";

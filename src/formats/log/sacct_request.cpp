@@ -8,12 +8,16 @@
 #include "formats/slurm/values.hpp"
 #include "io/any_case.hpp"
 #include "io/diagnostics.hpp"
+#include "io/numbers.hpp"
 #include "io/text.hpp"
 
 namespace echelon {
 namespace {
 
 using Field = std::function<std::string_view(std::string_view)>;
+
+constexpr auto kNodeOptions = std::to_array<std::string_view>(
+    {"-w", "--nodelist", "-x", "--exclude", "--contiguous", "--switches"});
 
 [[noreturn]] void refuse_field(std::string_view column, std::string_view text) {
   throw InputError(fmt::format("the {} {} is not as sacct writes it", column, in_quotes(text)));
@@ -123,6 +127,7 @@ SubmitOptions::SubmitOptions(std::string_view submit_line) {
   bool has_tasks = false;
   bool is_even = false;
   bool may_be_value = true;
+  bool follows_ntasks = false;
   for (const std::string_view word : split(submit_line, ' ')) {
     const std::string_view option = word.substr(0, word.starts_with("--") ? word.find('=') : 2);
     if (word.empty()) {
@@ -134,7 +139,15 @@ SubmitOptions::SubmitOptions(std::string_view submit_line) {
     }
     may_be_value = option == word && word.starts_with('-') && word != "--exclusive";
     has_nodes = has_nodes || option == "-N" || option == "--nodes";
-    has_tasks = has_tasks || option == "-n" || option == "--ntasks";
+    const bool is_ntasks = option == "-n" || option == "--ntasks";
+    if (is_ntasks || follows_ntasks) {
+      tasks = parse_count(word.substr(word.find_last_not_of("0123456789") + 1)).value_or(0);
+    }
+    follows_ntasks = is_ntasks && option == word;
+    has_tasks = has_tasks || is_ntasks;
+    if (std::ranges::count(kNodeOptions, option) > 0 || word.starts_with("--exclusive=")) {
+      left_out.push_back(option == "--exclusive" ? word : option);
+    }
     is_even = is_even || option == "--ntasks-per-node" || option == "--tasks-per-node";
     is_exclusive = is_exclusive || word == "--exclusive";
     if (option == "--mem" || option == "--mem-per-cpu") {
@@ -170,6 +183,11 @@ JobRequest read_sacct_request(const Field& field, const SubmitOptions& options, 
   request.asked_cores = asked.cores < cores ? asked.cores : 0;
   request.spread = asked.nodes > 0 && asked.nodes < request.nodes ? JobRequest::Spread::kAnyNodes
                                                                   : options.spread;
+  // The cores of one task share a node, so a job of such tasks keeps the nodes that it got.
+  if (options.tasks > 0 && options.tasks < (asked.cores > 0 ? asked.cores : cores) &&
+      request.spread != JobRequest::Spread::kEven) {
+    request.spread = JobRequest::Spread::kUnknown;
+  }
   request.is_exclusive = options.is_exclusive || same_in_any_case(field("exclusive"), "node") ||
                          same_in_any_case(field("exclusive"), "yes");
   request.memory_per = options.memory_per;

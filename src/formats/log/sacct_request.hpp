@@ -3,6 +3,7 @@
 #include <array>
 #include <functional>
 #include <string_view>
+#include <vector>
 
 #include "model/request.hpp"
 
@@ -21,6 +22,8 @@ struct SubmitOptions {
   JobRequest::Spread spread = JobRequest::Spread::kUnknown;
   JobRequest::MemoryPer memory_per = JobRequest::MemoryPer::kJob;
   bool is_exclusive = false;
+  std::uint64_t tasks = 0;                 ///< Zero if it does not say.
+  std::vector<std::string_view> left_out;  ///< Options that choose nodes, and are not simulated.
 };
 
 /// `field` gives a column's text, which is empty if there is no such column. What a job asks for
