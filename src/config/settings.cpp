@@ -15,6 +15,7 @@
 #include "config/storage_spec.hpp"
 #include "formats/ldap/access.hpp"
 #include "generate/job_mixes.hpp"
+#include "io/input_guard.hpp"
 #include "io/numbers.hpp"
 
 namespace echelon {
@@ -108,6 +109,18 @@ void check_slurm_keys(const Settings& settings) {
   }
 }
 
+// A file that the scenario names is an input even if this run has no use for it, or the caller has
+// read it already.
+void guard_named_files(const Scenario& scenario) {
+  InputGuard::note_input(scenario.file);
+  InputGuard::note_input(scenario.plugin);
+  for (const ScenarioKey& key : scenario_keys()) {
+    if (key.may_be_path) {
+      InputGuard::note_input(scenario.*key.text);
+    }
+  }
+}
+
 }  // namespace
 
 Settings::Settings(Scenario given)
@@ -128,6 +141,7 @@ Settings::Settings(Scenario given)
       dynamics(
           concerning(scenario, "dynamics", [&] { return Dynamics::parse(scenario.dynamics); })),
       log_view(echelon::log_view(scenario)) {
+  guard_named_files(scenario);
   for (Mode& compared : modes) {
     compared = with_choices(compared, scenario);
   }

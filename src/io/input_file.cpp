@@ -13,6 +13,7 @@
 #include <zlib.h>
 
 #include "io/diagnostics.hpp"
+#include "io/input_guard.hpp"
 #include "io/limits.hpp"
 #include "io/suggestion.hpp"
 #include "io/text.hpp"
@@ -92,6 +93,7 @@ InputFile::InputFile(std::string path)
            fmt::format("cannot open the file: {}{}", std::strerror(error),
                        error == ENOENT ? similar_file(path_) : ""));
   }
+  InputGuard::note_input(path_);
   ready_ = read_chunk();
   if (const char* encoding = encoding_of(ready_);
       encoding != nullptr && !ready_.starts_with(kByteOrderMark)) {

@@ -12,6 +12,7 @@
 #include <zlib.h>
 
 #include "io/diagnostics.hpp"
+#include "io/input_guard.hpp"
 #include "io/kept_outputs.hpp"
 #include "io/output_names.hpp"
 
@@ -65,7 +66,11 @@ void keep_outputs(OutputKeeper keeper) {
   output_keeper() = std::move(keeper);
 }
 
-OutputFile::OutputFile(std::string path) : path_(std::move(path)), is_gzip_(asks_for_gzip(path_)) {
+OutputFile::OutputFile(std::string path, Kind kind)
+    : path_(std::move(path)), kind_(kind), is_gzip_(asks_for_gzip(path_)) {
+  if (kind == Kind::kResult) {
+    InputGuard::note_output(path_);
+  }
   std::error_code ignored;
   const fs::file_status status = fs::status(path_, ignored);
   const bool is_stream =
@@ -157,6 +162,9 @@ void OutputFile::commit() {
   }
   if (destination_.empty()) {
     return;
+  }
+  if (kind_ == Kind::kResult) {
+    InputGuard::note_replacement(path_);
   }
   const std::string unnamed = fmt::format("/proc/self/fd/{}", fileno(file_.get()));
   if (is_unnamed_ &&

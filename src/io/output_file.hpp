@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <memory>
 #include <string>
@@ -12,8 +13,11 @@ namespace echelon {
 /// that ends in ".gz" gets gzip.
 class OutputFile {
  public:
-  /// Throws InputError if the file cannot be created there.
-  explicit OutputFile(std::string path);
+  /// Only a record that Echelon keeps for itself may take the place of a file that was read.
+  enum class Kind : std::uint8_t { kResult, kOwnRecord };
+
+  /// Throws InputError if the file cannot be created there, or is an input.
+  explicit OutputFile(std::string path, Kind kind = Kind::kResult);
   OutputFile(const OutputFile&) = delete;
   OutputFile& operator=(const OutputFile&) = delete;
   ~OutputFile();
@@ -29,6 +33,7 @@ class OutputFile {
   [[noreturn]] void fail() const;
 
   std::string path_;
+  Kind kind_;
   std::string destination_;  ///< `path_` past any symbolic links; empty for a device or a pipe.
   std::string temporary_;
   bool is_unnamed_ = false;

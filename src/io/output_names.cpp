@@ -47,13 +47,4 @@ void check_extension(std::string_view path, std::string_view what,
   }
 }
 
-void check_not_input(const std::string& output, const std::string& input) {
-  std::error_code missing;
-  if (std::filesystem::is_regular_file(output, missing) &&
-      std::filesystem::equivalent(output, input, missing)) {
-    refuse(output, kWholeFile,
-           fmt::format("this would overwrite the input {}; choose another name", in_quotes(input)));
-  }
-}
-
 }  // namespace echelon

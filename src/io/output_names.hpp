@@ -18,7 +18,4 @@ bool asks_for_gzip(std::string_view path);
 void check_extension(std::string_view path, std::string_view what,
                      std::initializer_list<std::string_view> extensions);
 
-/// Refuses an `output` that is the file `input`, under whatever name or link.
-void check_not_input(const std::string& output, const std::string& input);
-
 }  // namespace echelon

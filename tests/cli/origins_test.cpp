@@ -31,6 +31,33 @@ TEST_F(Origins, NoOutputOverwritesTheScenarioEvenIfFlagsOverrideAllOfIt) {
   }
 }
 
+TEST_F(Origins, NoOutputOverwritesAFileThatAnotherInputNames) {
+  const std::map<std::string, std::string> inputs{
+      {"speed.txt", "0 1\n"},
+      {"p.xml", R"(<?xml version="1.0"?><platform version="4.1"><zone id="z" routing="Full">)"
+                R"(<host id="a" speed="1Gf" speed_file="speed.txt"/></zone></platform>)"},
+      {"nodes.conf", "NodeName=n CPUs=1\n"},
+      {"slurm.conf", "ClusterName=c\nInclude nodes.conf\n"},
+      {"log.swf", "1 0 0 10 1 -1 -1 1 10 -1 1 1 1 1 1 1 -1 -1\n"}};
+  for (const auto& [name, text] : inputs) {
+    folder.write(name, text);
+  }
+  for (const char* command :
+       {"run --platform p.xml --workload log.swf --trace speed.txt",
+        "run --platform slurm.conf --workload log.swf --jobs-csv nodes.conf",
+        "backtest --platform p.xml --workload log.swf --trace speed.txt",
+        "directory export --platform p.xml -o p.xml",
+        "directory export --platform p.xml -o speed.txt",
+        "directory export --platform p.xml --workload log.swf -o ./log.swf"}) {
+    EXPECT_THAT(in_folder(std::string("echelon ") + command).err,
+                HasSubstr("would overwrite the input"))
+        << command;
+    for (const auto& [name, text] : inputs) {
+      EXPECT_EQ(read_file(folder.path(name)), text) << command;
+    }
+  }
+}
+
 TEST_F(Origins, AFlagIsNoFile) {
   folder.write("--seed", "an old trace");
   const Output output = in_folder(

@@ -3,6 +3,7 @@
 #include <cstdio>
 
 #include "cli/console.hpp"
+#include "io/input_guard.hpp"
 
 namespace echelon::cli {
 namespace {
@@ -52,6 +53,7 @@ std::optional<Invocation> parse_words(const std::vector<std::string>& words) {
 
 void execute(const Invocation& invocation) {
   start_logging(invocation.arguments.text("--log-level", "warn"));
+  const InputGuard guard;
   invocation.command->execute(invocation.arguments);
 }
 

@@ -269,10 +269,6 @@ void execute_options(const Arguments& arguments) {
     throw InputError("the page needs all shards; once they are done, ask for it without them");
   }
   const OptionsPlan plan(options_study_of(arguments), setup.is_shared_out());
-  if (arguments.has(kHtml.names)) {
-    check_not_input(arguments.text(kHtml.names), plan.study().path);
-    check_not_input(arguments.text(kHtml.names), plan.study().today_path);
-  }
   StudyPage page(arguments, &plan.sweep(),
                  folder.empty() ? std::vector<std::string>() : std::vector{folder});
   // Most early warnings would be about the reliefs. The result has those that matter.

@@ -43,8 +43,6 @@ StudyPage::StudyPage(const Arguments& arguments, const Study* study,
   }
   const std::string path = arguments.text(kHtml.names);
   if (study != nullptr) {
-    check_not_input(path, arguments.text(kScenarioFile.names));
-    check_not_study_input(path, *study);
     templates_ = study->templates();
   }
   prepare_page_folder(path, folders);

@@ -72,7 +72,6 @@ void check_backtest_outputs(const RecordedRunsRequest& request, const RunOptions
   for (const auto& [path, what] :
        {std::pair(request.html_path, "the report"), std::pair(options.trace_path, "the trace")}) {
     if (!path.empty()) {
-      check_not_input(path, request);
       outputs.add(path, what);
     }
   }

@@ -168,13 +168,11 @@ std::string_view name_of(Parameter which) {
 }
 
 Calibration calibrate(RecordedRunsRequest request, const std::string& path) {
-  check_not_input(path, request);
   check_not_recorded_run(path);
   check_extension(path, "a system file", {".json"});
   OutputFile out(path);
   std::optional<Page> page;
   if (!request.html_path.empty()) {
-    check_not_input(request.html_path, request);
     page.emplace(request.html_path);
     DistinctOutputs outputs;
     outputs.add(path, "the system file");

@@ -155,14 +155,4 @@ void require_completed(const RecordedRun& run, const Metrics& metrics) {
   }
 }
 
-void check_not_input(const std::string& output, const RecordedRunsRequest& request) {
-  const Scenario& scenario = request.scenario;
-  for (const std::string& input : request.paths) {
-    check_not_input(output, input);
-  }
-  for (const std::string& input : {scenario.system, scenario.runtimes, scenario.plugin}) {
-    check_not_input(output, input);
-  }
-}
-
 }  // namespace echelon

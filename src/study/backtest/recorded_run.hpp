@@ -50,7 +50,4 @@ Scenario scenario_for(const RecordedRun& run, Scenario given);
 /// Refuses a simulation that left the workflow undone, whose makespan would mean nothing.
 void require_completed(const RecordedRun& run, const Metrics& metrics);
 
-/// Refuses an `output` that is one of the request's files.
-void check_not_input(const std::string& output, const RecordedRunsRequest& request);
-
 }  // namespace echelon

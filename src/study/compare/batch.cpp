@@ -37,7 +37,7 @@ class VariantFiles {
  public:
   /// With `names_variants`, each one's label goes before the extension.
   VariantFiles(const std::string& path, const std::string& what,
-               const std::vector<Variant>& variants, bool names_variants, const Settings& settings,
+               const std::vector<Variant>& variants, bool names_variants,
                DistinctOutputs& outputs) {
     if (path.empty()) {
       return;
@@ -58,7 +58,6 @@ class VariantFiles {
         own.replace_extension(fmt::format(".{}{}", variant.label, own.extension().string()));
         own += packing;
       }
-      refuse_input(own, settings);
       files_.emplace_back(own);
       outputs.add(own, what);
     }
@@ -79,13 +78,11 @@ struct Batch {
         variants(std::move(wanted)),
         replications(compares ? given.scenario.replications : 1),
         breaks_down(!compares && given.has_many_jobs()),
-        traces(options.trace_path, "the trace", variants, compares, given, outputs),
-        jobs_csvs(options.jobs_csv_path, "the jobs file", variants, compares, given, outputs),
-        chrome_traces(options.chrome_trace_path, "the Chrome trace", variants, compares, given,
-                      outputs) {
+        traces(options.trace_path, "the trace", variants, compares, outputs),
+        jobs_csvs(options.jobs_csv_path, "the jobs file", variants, compares, outputs),
+        chrome_traces(options.chrome_trace_path, "the Chrome trace", variants, compares, outputs) {
     check_extension(options.chrome_trace_path, "a Chrome trace", {".json"});
     if (!options.html_path.empty()) {
-      refuse_input(options.html_path, given);
       page.emplace(options.html_path);
       outputs.add(options.html_path, "the report");
     }
@@ -244,26 +241,6 @@ Comparison carry_out(Batch& batch) {
 }
 
 }  // namespace
-
-void refuse_input(const std::string& path, const Settings& settings) {
-  const Scenario& scenario = settings.scenario;
-  for (const std::string& input :
-       {scenario.file, scenario.platform, scenario.workload, scenario.runtimes, scenario.costs,
-        scenario.plugin, scenario.system, scenario.associations, scenario.qos, scenario.usage,
-        scenario.reservations, settings.plan.arrivals ? settings.plan.arrivals->path() : "",
-        settings.generator.value_or(ArrivalSpec()).model_path}) {
-    check_not_input(path, input);
-  }
-  for (const std::string& workflow : settings.plan.paths()) {
-    check_not_input(path, workflow);
-  }
-  for (const ScenarioKey& key : scenario_keys()) {
-    if (const std::optional<Origin> origin = origin_of(scenario, key.name);
-        origin && origin->is_file()) {
-      check_not_input(path, origin->name);
-    }
-  }
-}
 
 std::pair<Comparison, std::optional<Breakdown>> run_alone(const Settings& settings,
                                                           const RunOptions& options) {

@@ -7,9 +7,6 @@
 
 namespace echelon {
 
-/// Throws InputError if an output at `path` would overwrite one of the scenario's files.
-void refuse_input(const std::string& path, const Settings& settings);
-
 // Both simulate in child processes, and write the files that the options name.
 
 /// The scenario's one mode and first replication.

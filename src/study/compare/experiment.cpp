@@ -1,11 +1,13 @@
 #include "echelon/experiment/experiment.hpp"
 
+#include "io/input_guard.hpp"
 #include "observe/figures.hpp"
 #include "study/compare/batch.hpp"
 #include "study/compare/overhead_split.hpp"
 
 namespace echelon {
 RunResult run(const Scenario& scenario, const RunOptions& options) {
+  const InputGuard guard;
   const Settings settings(scenario);
   auto [only, breakdown] = run_alone(settings, options);
   return {std::move(only.scenario), only.modes.front().runs.front(), std::move(only.warnings),
@@ -13,6 +15,7 @@ RunResult run(const Scenario& scenario, const RunOptions& options) {
 }
 
 Comparison compare(const Scenario& scenario, const RunOptions& options) {
+  const InputGuard guard;
   const Settings settings(scenario);
   std::vector<Variant> variants;
   variants.reserve(settings.modes.size());

@@ -119,8 +119,6 @@ std::vector<std::string> convert_workflow(const std::string& input, const Scenar
   if (!(scenario.window + scenario.speedup + scenario.timezone).empty()) {
     refuse(input, kWholeFile, "--window, --speedup and --timezone are for log files only");
   }
-  check_not_input(output, input);
-  check_not_input(output, scenario.runtimes);
   const Speed reference_speed = reference_speed_of(scenario);
   const TaskTimes times(scenario);
   Warnings warnings;

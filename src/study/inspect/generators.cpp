@@ -98,8 +98,6 @@ std::uint64_t aim_at_platform(ArrivalSpec& spec, const Scenario& scenario, Warni
 void generate_log(const std::string& text, const Scenario& scenario, const std::string& path,
                   Warnings& warnings) {
   ArrivalSpec spec = ArrivalSpec::parse(text);
-  check_not_input(path, spec.model_path);
-  check_not_input(path, scenario.platform);
   if (spec.utilization && scenario.platform.empty()) {
     refuse(text, kWholeFile,
            "utilization= needs --platform, such as --platform clusters:hosts=128");
@@ -128,7 +126,7 @@ struct MeanTimes {
 };
 
 Workflow workflow_for_platform(const std::string& spec, const Scenario& scenario,
-                               const std::string& path, Warnings& warnings) {
+                               Warnings& warnings) {
   const RelativeCosts relative(spec);
   if (relative.is_heterogeneous()) {
     refuse(spec, kWholeFile,
@@ -140,7 +138,6 @@ Workflow workflow_for_platform(const std::string& spec, const Scenario& scenario
   }
   Workflow workflow = generate_workflow(spec, scenario.seed);
   if (relative.ccr()) {
-    check_not_input(path, scenario.platform);
     const auto means = learn_of_platform(scenario, warnings, [&](const Testbed& testbed) {
       return MeanTimes{mean_runtime(workflow, testbed.platform(), reference_speed_of(scenario)),
                        mean_route(testbed)};
@@ -160,7 +157,6 @@ void generate_model(const std::string& text, const std::string& path) {
     }
   }
   const ArrivalSpec spec = ArrivalSpec::parse(text);
-  check_not_input(path, spec.model_path);
   write_whole_file(path, to_json(*spec.model));
 }
 
@@ -181,7 +177,7 @@ std::vector<std::string> generate(const std::string& spec, const Scenario& scena
     check_extension(path, "a workload", {".swf", ".json"});
     generate_log(spec, scenario, path, warnings);
   } else if (!is_workload_spec(spec) && !is_platform_spec(spec)) {
-    write_draft({spec, workflow_for_platform(spec, scenario, path, warnings)},
+    write_draft({spec, workflow_for_platform(spec, scenario, warnings)},
                 reference_speed_of(scenario), path);
   } else if (!scenario.platform.empty()) {
     throw InputError(std::string(kPlatformUnused));

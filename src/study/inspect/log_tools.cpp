@@ -66,7 +66,6 @@ FitEffects effects_in(const FitReport& report) {
 
 std::vector<std::string> convert_log(const std::string& log_path, const LogView& view,
                                      const std::string& swf_path) {
-  check_not_input(swf_path, log_path);
   check_extension(swf_path, "a log", {".swf"});
   OutputFile out(swf_path);
   Warnings warnings;
@@ -93,12 +92,10 @@ std::vector<std::string> convert_log(const std::string& log_path, const LogView&
 
 FitReport fit_log(const FitRequest& request) {
   const ModelForm form = find_named(kModelForms, "form", request.form).form;
-  check_not_input(request.model_path, request.log_path);
   check_extension(request.model_path, "a model", {".json"});
   OutputFile out(request.model_path);
   std::optional<Page> page;
   if (!request.html_path.empty()) {
-    check_not_input(request.html_path, request.log_path);
     page.emplace(request.html_path);
     DistinctOutputs outputs;
     outputs.add(request.model_path, "the model");

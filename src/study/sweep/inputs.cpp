@@ -14,6 +14,7 @@
 #include "config/site_setup.hpp"
 #include "config/workflow_plan.hpp"
 #include "io/folder.hpp"
+#include "io/input_guard.hpp"
 #include "io/limits.hpp"
 #include "io/text.hpp"
 #include "io/xml.hpp"
@@ -23,6 +24,7 @@ namespace echelon {
 namespace {
 
 Inputs::File hash_file(const std::string& path) {
+  InputGuard::note_input(path);
   std::error_code ignored;
   Inputs::File file{"", 0, std::filesystem::last_write_time(path, ignored)};
   std::ifstream in(path, std::ios::binary);

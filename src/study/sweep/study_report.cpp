@@ -162,17 +162,4 @@ std::string sweep_report(const SweepResult& result, const std::string& command) 
   return report_document("sweep", std::move(body), command, result.warnings);
 }
 
-void check_not_study_input(const std::string& output, const Study& study) {
-  if (std::error_code absent; !std::filesystem::exists(output, absent)) {
-    return;
-  }
-  const auto check = [&](const std::string& input) { check_not_input(output, input); };
-  for (const PointId point : study.grid().points()) {
-    for (const Setting& setting : study.settings(point)) {
-      std::ranges::for_each(files_named_by(setting), check);
-    }
-    std::ranges::for_each(workflows_of_table(study.scenario(point)), check);
-  }
-}
-
 }  // namespace echelon

@@ -10,7 +10,4 @@ namespace echelon {
 /// The result must have a summary.
 std::string sweep_report(const SweepResult& result, const std::string& command);
 
-/// Refuses an `output` that is a file which some point of the study reads. Throws InputError.
-void check_not_study_input(const std::string& output, const Study& study);
-
 }  // namespace echelon

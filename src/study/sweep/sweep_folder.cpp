@@ -264,7 +264,7 @@ void SweepFolder::compact(std::span<const RunRecord* const> runs) {
 void SweepFolder::write(std::string_view name, std::string_view text) const {
   std::optional<OutputFile> out;
   try {
-    out.emplace(path_of(name));
+    out.emplace(path_of(name), OutputFile::Kind::kOwnRecord);
   } catch (const InputError& error) {
     // The folder has taken the lock file, so it is the disk that is at fault.
     throw std::runtime_error(error.what());

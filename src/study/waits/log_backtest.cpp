@@ -22,14 +22,13 @@ namespace echelon {
 namespace {
 
 struct BacktestFiles {
-  BacktestFiles(const Settings& settings, const RunOptions& options) {
+  explicit BacktestFiles(const RunOptions& options) {
     DistinctOutputs outputs;
     const auto open = [&](auto& file, const std::string& path, const std::string& what) {
       if (path == "-") {
         refuse(path, kWholeFile, "name a file, or /dev/stdout");
       }
       if (!path.empty()) {
-        refuse_input(path, settings);
         file.emplace(path);
         outputs.add(path, what);
       }
@@ -212,7 +211,7 @@ void try_outages(const Settings& settings, GapCause& cause) {
 LogBacktest backtest_log(const Scenario& scenario, const RunOptions& options) {
   require_plain_log(scenario);
   const Settings settings(scenario);
-  BacktestFiles files(settings, options);
+  BacktestFiles files(options);
   LogBacktest backtest = unpacked_backtest(Parcel(run_isolated([&] {
     return packed_backtest(
         compare_with_log(settings, options, files.trace ? &*files.trace : nullptr));
