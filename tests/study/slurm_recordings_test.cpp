@@ -7,6 +7,7 @@
 #include "config/site_setup.hpp"
 #include "policy/priority/fair_share.hpp"
 #include "study/compare/explanation.hpp"
+#include "study/waits/log_backtest.hpp"
 #include "support/slurm_case.hpp"
 
 namespace echelon::test {
@@ -123,15 +124,29 @@ TEST(SlurmRecordings, ARunFromAnotherRecorderMeetsTheTargets) {
   EXPECT_TRUE(meets_targets(scenario));
 }
 
-TEST(SlurmRecordings, TheRunWithLimitsMeetsTheTargets) {
+Scenario recording(const std::string& name) {
+  return load_scenario("tests/samples/slurm/" + name + "/scenario.json");
+}
+
+TEST(SlurmRecordings, ThreeRecordingsMeetTheTargets) {
   EXPECT_TRUE(meets_targets(load_scenario(std::string(kSiteWithLimits) + "scenario.json")));
+  EXPECT_TRUE(meets_targets(recording("long/limits")));
+  EXPECT_TRUE(meets_targets(recording("long/fifo")));
 }
 
 // docs/slurm-scheduler.md has the figures.
-TEST(PublishedMisses, FourRecordingsOfSlurmMissATarget) {
-  for (const std::string site : {"fifo", "tiers", "standby", "defaults"}) {
-    EXPECT_FALSE(meets_targets(load_scenario("tests/samples/slurm/" + site + "/scenario.json")))
-        << site;
+TEST(PublishedMisses, SevenRecordingsOfSlurmMissATarget) {
+  for (const char* site :
+       {"fifo", "tiers", "standby", "defaults", "long/tiers", "long/standby", "long/defaults"}) {
+    EXPECT_FALSE(meets_targets(recording(site))) << site;
+  }
+}
+
+TEST(SlurmRecordings, OverThePhasesEachLongRecordingIsWithinFivePercent) {
+  for (const std::string site : {"limits", "fifo", "tiers", "standby", "defaults"}) {
+    const LogBacktest backtest = backtest_log(recording("long/" + site));
+    EXPECT_NEAR(backtest.chance.value().mean / backtest.all.logged.mean, 1, 0.05) << site;
+    EXPECT_TRUE(backtest.is_within_chance()) << site;
   }
 }
 

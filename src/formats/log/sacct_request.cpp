@@ -184,7 +184,8 @@ JobRequest read_sacct_request(const Field& field, const SubmitOptions& options, 
   request.spread = asked.nodes > 0 && asked.nodes < request.nodes ? JobRequest::Spread::kAnyNodes
                                                                   : options.spread;
   // The cores of one task share a node, so a job of such tasks keeps the nodes that it got.
-  if (options.tasks > 0 && options.tasks < (asked.cores > 0 ? asked.cores : cores) &&
+  if (options.tasks > 0 &&
+      static_cast<double>(options.tasks) < (asked.cores > 0 ? asked.cores : cores) &&
       request.spread != JobRequest::Spread::kEven) {
     request.spread = JobRequest::Spread::kUnknown;
   }

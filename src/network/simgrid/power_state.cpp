@@ -20,10 +20,10 @@ std::string wattage_of_older_form(const std::string& states, int cores) {
   std::string result;
   for (const std::string_view state : split(states, ',')) {
     const std::vector<std::string_view> watts = split(state, ':');
-    const std::optional<double> one = watts.size() == 3 ? parse_number(watts[1]) : std::nullopt;
+    const double one = watts.size() == 3 ? parse_number(watts[1]).value_or(-1) : -1;
     const std::optional<double> all = parse_number(watts.back());
-    if (one && all) {
-      const double epsilon = cores == 1 ? *all : *one - ((*all - *one) / (cores - 1));
+    if (one >= 0 && all) {
+      const double epsilon = cores == 1 ? *all : one - ((*all - one) / (cores - 1));
       result += fmt::format("{}:{}:{},", watts.front(), std::max(epsilon, 0.0), *all);
     } else {
       result += fmt::format("{},", state);
