@@ -170,13 +170,13 @@ void Meter::attempt_ended(const Job& job, const Attempt& attempt) {
 
 // A workflow may start at once and wait later, so it is behind once it would have ended alone.
 void Meter::close_watched(const Job& job, const OpenJob& open) {
-  const std::optional<Seconds> alone =
-      job.workflow_class ? job.workflow_class->time_alone : std::nullopt;
+  const Seconds alone =
+      job.workflow_class ? job.workflow_class->time_alone.value_or(Seconds()) : Seconds();
   for (WatchedGroup& group : watched_) {
     if (group.jobs.holds(job)) {
       ++group.completed;
-      group.backlog.hold(job.arrival + alone.value_or(Seconds()),
-                         alone ? last_finish_ : open.first_start, open.work);
+      group.backlog.hold(job.arrival + alone, alone > Seconds() ? last_finish_ : open.first_start,
+                         open.work);
       group.backlog.serve(open.first_start, last_finish_, open.work);
       if (open.is_measured) {
         group.backlog.offer(job.arrival, open.work, job.is_rigid);
