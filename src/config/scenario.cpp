@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "config/scenario_keys.hpp"
+#include "io/input_guard.hpp"
 #include "io/numbers.hpp"
 #include "io/spec.hpp"
 #include "io/text.hpp"
@@ -188,6 +189,10 @@ void apply_setting(Scenario& scenario, const Setting& setting) {
       known.set(scenario, setting.text);
     }
   });
+  // The file is an input even if the command turns out to have no use for it.
+  if (find_named(kKeys, "key", setting.key).may_be_path) {
+    InputGuard::note_input(setting.text);
+  }
 }
 
 void set_value(Scenario& scenario, std::string_view key, std::string_view text,

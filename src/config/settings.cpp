@@ -109,8 +109,7 @@ void check_slurm_keys(const Settings& settings) {
   }
 }
 
-// A file that the scenario names is an input even if this run has no use for it, or the caller has
-// read it already.
+// A program may have read or named them before the guard began.
 void guard_named_files(const Scenario& scenario) {
   InputGuard::note_input(scenario.file);
   InputGuard::note_input(scenario.plugin);

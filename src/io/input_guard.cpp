@@ -5,6 +5,7 @@
 #include <optional>
 #include <set>
 #include <system_error>
+#include <utility>
 
 #include <fcntl.h>
 #include <fmt/core.h>
@@ -111,6 +112,17 @@ void InputGuard::note_replacement(const std::string& path) {
   if (std::optional<GuardedFiles>& files = guarded_files()) {
     std::erase_if(files->outputs, [&](const auto& output) { return output.second == path; });
   }
+}
+
+void InputGuard::without_guard(const std::function<void()>& look) {
+  std::optional<GuardedFiles> files = std::exchange(guarded_files(), std::nullopt);
+  try {
+    look();
+  } catch (...) {
+    guarded_files() = std::move(files);
+    throw;
+  }
+  guarded_files() = std::move(files);
 }
 
 }  // namespace echelon

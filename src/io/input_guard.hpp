@@ -1,5 +1,6 @@
 #pragma once
 
+#include <functional>
 #include <string>
 
 namespace echelon {
@@ -20,6 +21,9 @@ class InputGuard {
   static void note_output(const std::string& path);
   /// Just before an output takes the place of the old file.
   static void note_replacement(const std::string& path);
+
+  /// For a look at the old content of an output, which does not make it an input.
+  static void without_guard(const std::function<void()>& look);
 
  private:
   bool is_outermost_;

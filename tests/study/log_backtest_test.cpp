@@ -10,6 +10,7 @@
 #include "config/log_view.hpp"
 #include "config/site_setup.hpp"
 #include "generate/resampling.hpp"
+#include "io/input_guard.hpp"
 #include "run/window_start.hpp"
 #include "stats/descriptive.hpp"
 #include "study/capacity/capacity.hpp"
@@ -221,6 +222,7 @@ TEST_F(LoggedMachine, AHeldJobIsNamed) {
 }
 
 TEST_F(LoggedMachine, WhatCannotBeComparedIsRefused) {
+  const InputGuard as_the_command_has;
   Scenario scenario = machine({{0, -1}});
   const auto backtest = [&] { backtest_log(scenario); };
   EXPECT_THAT(refusal(backtest), HasSubstr("log.swf: no job gives its wait"));

@@ -119,39 +119,63 @@ void read_gres(const Field& field, JobRequest& request, std::vector<std::string>
   }
 }
 
-}  // namespace
+struct SubmitOption {
+  std::string_view name;
+  std::string_view word;  ///< With any value that is joined to it.
+  std::string_view value;
+};
 
-// Options in the script are not in the line, so only those that are there tell anything.
-SubmitOptions::SubmitOptions(std::string_view submit_line) {
-  bool has_nodes = false;
-  bool has_tasks = false;
-  bool is_even = false;
+std::vector<SubmitOption> options_in(std::string_view submit_line) {
+  std::vector<SubmitOption> options{{}};  // The command is taken for the value of the first.
   bool may_be_value = true;
-  bool follows_ntasks = false;
   for (const std::string_view word : split(submit_line, ' ')) {
-    const std::string_view option = word.substr(0, word.starts_with("--") ? word.find('=') : 2);
+    const std::string_view name = word.substr(0, word.starts_with("--") ? word.find('=') : 2);
     if (word.empty()) {
       continue;
     }
     // What follows the script is its own.
-    if (option == "--wrap" || (!word.starts_with('-') && !may_be_value)) {
+    if (name == "--wrap" || (!word.starts_with('-') && !may_be_value)) {
       break;
     }
-    may_be_value = option == word && word.starts_with('-') && word != "--exclusive";
-    has_nodes = has_nodes || option == "-N" || option == "--nodes";
-    const bool is_ntasks = option == "-n" || option == "--ntasks";
-    if (is_ntasks || follows_ntasks) {
-      tasks = parse_count(word.substr(word.find_last_not_of("0123456789") + 1)).value_or(0);
+    may_be_value = name == word && word.starts_with('-') && word != "--exclusive";
+    if (word.starts_with('-')) {
+      const std::string_view rest = word.substr(name.size());
+      options.push_back({name, word, rest.substr(rest.starts_with('=') ? 1 : 0)});
+    } else {
+      options.back().value = word;
     }
-    follows_ntasks = is_ntasks && option == word;
-    has_tasks = has_tasks || is_ntasks;
-    if (std::ranges::count(kNodeOptions, option) > 0 || word.starts_with("--exclusive=")) {
-      left_out.push_back(option == "--exclusive" ? word : option);
-    }
-    is_even = is_even || option == "--ntasks-per-node" || option == "--tasks-per-node";
-    is_exclusive = is_exclusive || word == "--exclusive";
-    if (option == "--mem" || option == "--mem-per-cpu") {
-      memory_per = option == "--mem" ? JobRequest::MemoryPer::kNode : JobRequest::MemoryPer::kCore;
+  }
+  return options;
+}
+
+}  // namespace
+
+// Options in the script are not in the line, so only those that are there tell anything.
+SubmitOptions::SubmitOptions(std::string_view submit_line) {
+  if (submit_line.empty()) {
+    return;
+  }
+  bool has_nodes = false;
+  bool has_tasks = false;
+  bool is_even = false;
+  for (const auto& [name, word, value] : options_in(submit_line)) {
+    if (name == "-N" || name == "--nodes") {
+      has_nodes = true;
+    } else if (name == "-n" || name == "--ntasks") {
+      has_tasks = true;
+      tasks = parse_count(value).value_or(0);
+    } else if (name == "--ntasks-per-node" || name == "--tasks-per-node") {
+      is_even = true;
+    } else if (word == "--exclusive") {
+      is_exclusive = true;
+    } else if (name == "--exclusive") {
+      left_out.push_back(word);
+    } else if (name == "--mem") {
+      memory_per = JobRequest::MemoryPer::kNode;
+    } else if (name == "--mem-per-cpu") {
+      memory_per = JobRequest::MemoryPer::kCore;
+    } else if (std::ranges::count(kNodeOptions, name) > 0) {
+      left_out.push_back(name);
     }
   }
   if (is_even) {

@@ -13,8 +13,8 @@ namespace echelon {
 namespace plugin {
 class Policy;
 class Priority;
-class Scheduler;
-class Speculator;
+class Scheduler;   // NOLINT(bugprone-forward-declaration-namespace): ours has this name too.
+class Speculator;  // NOLINT(bugprone-forward-declaration-namespace): ours has this name too.
 class Summary;
 }  // namespace plugin
 

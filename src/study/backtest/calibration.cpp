@@ -7,6 +7,7 @@
 
 #include <fmt/format.h>
 
+#include "io/input_guard.hpp"
 #include "io/numbers.hpp"
 #include "io/output_names.hpp"
 #include "observe/report/page.hpp"
@@ -27,7 +28,7 @@ void check_not_recorded_run(const std::string& path) {
     return;
   }
   try {
-    read_execution_record(read_text_file(path));
+    InputGuard::without_guard([&] { read_execution_record(read_text_file(path)); });
   } catch (const InputError&) {
     return;
   }
