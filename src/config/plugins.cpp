@@ -102,7 +102,8 @@ std::unique_ptr<Plugin> open_plugin(const std::string& path,
 const Plugin& load_plugin(const std::string& path) {
   static const Plugin none;
   // They are never freed, since their code may be gone by the time that the process ends.
-  static std::map<std::filesystem::path, const Plugin*> loaded;
+  static auto& loaded =
+      *std::make_unique<std::map<std::filesystem::path, const Plugin*>>().release();
   if (path.empty()) {
     return none;
   }

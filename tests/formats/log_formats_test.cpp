@@ -118,7 +118,8 @@ TEST_F(LogFormats, BarsAndLineBreaksMayStandInSeveralFields) {
   for (const char* record :
        {"1|a|b|2024-03-01T00:00:00|00:10|x|y||2\n", "1|a\nb|c|2024-03-01T00:00:00|00:10|x|y||2\n",
         "1|a|b|c|2024-03-01T00:00:00|00:10|x|y|one\ntwo|2\n"}) {
-    EXPECT_THAT(read(header + record + last), ElementsAre("1 0 -1 10 2 -1", "2 60 -1 20 4 -1"));
+    EXPECT_THAT(read(fmt::format("{}{}{}", header, record, last)),
+                ElementsAre("1 0 -1 10 2 -1", "2 60 -1 20 4 -1"));
     EXPECT_EQ(request(0).constraints, "x|y") << record;
   }
   // The first line has just as many bars as the header.

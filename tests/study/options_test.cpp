@@ -272,6 +272,28 @@ TEST_F(Options, TheBudgetFindsTheCheapestMix) {
   EXPECT_EQ(weigh(study, "--budget 24")["recommendation"]["verdict"], "nothing-meets");
 }
 
+TEST_F(Options, NoMixRetiresANodeTwice) {
+  json study = study_of("CPUs=2 RealMemory=65536\nNodeName=n[2-3] CPUs=2", burst(2));
+  study["today"]["slurm_set"] = "PartitionName=batch Nodes=ALL";
+  study["options"] = {
+      {{"name", "one"}, {"remove_nodes", "n3"}, {"price", 0}, {"running_cost", -1}},
+      {{"name", "two"}, {"remove_nodes", "n[2-3]"}, {"price", 0}, {"running_cost", -2}}};
+  EXPECT_EQ(weigh(study, "--budget 1")["recommendation"]["name"], "two");
+}
+
+TEST_F(Options, AMistypedPartitionIsRefused) {
+  json study = study_of("CPUs=2 RealMemory=65536", burst(2));
+  study["options"][0]["slurm_set"] = "PartitionName=bacth Nodes=n1";
+  EXPECT_THAT(fault_of(study), HasSubstr("there is no partition 'bacth'"));
+}
+
+// The extra node lets the last two jobs start at once, and shortens no job to a minute.
+TEST_F(Options, TheNearestMissesTheFewestGoals) {
+  json study = study_of("CPUs=2 RealMemory=65536", burst(4));
+  study["goals"] = {"mean_wait<=29m", "p1_turnaround<=1m"};
+  EXPECT_EQ(weigh(study)["recommendation"]["nearest"], "small");
+}
+
 TEST_F(Options, WhatIsOverTheBudgetIsShownAndNotChosen) {
   json study = study_of("CPUs=2 RealMemory=65536", burst(4));
   const json result = weigh(study, "--budget 7");

@@ -353,7 +353,9 @@ void SiteReader::add_nodes(const std::string& model, std::size_t count) {
 
 void SiteReader::remove_node(const std::string& name) {
   settle();
-  node_named(name).is_gone = true;
+  if (std::exchange(node_named(name).is_gone, true)) {
+    throw InputError(fmt::format("the node {} is gone already", in_quotes(name)));
+  }
 }
 
 void SiteReader::remove_nodes(const std::string& model, std::size_t count) {
@@ -386,13 +388,7 @@ void SiteReader::heed_missing_database() {
   }
 }
 
-SlurmSite SiteReader::finish() && {
-  settle();
-  apply_settings(settings_, site_, left_out_);
-  heed_missing_database();
-  // Its hosts hold their tasks to their memory, whatever the settings say.
-  site_.counts_memory = site_.counts_memory || is_adopted_;
-  std::vector<const NodeDraft*> drafts;
+void SiteReader::refuse_idle_new_nodes() const {
   for (const NodeDraft& draft : nodes_) {
     if (draft.is_set_by_hand && draft.partitions.empty()) {
       const Value& name = *draft.record.find({"nodename"});
@@ -401,6 +397,18 @@ SlurmSite SiteReader::finish() && {
                          "use --add-nodes",
                          in_quotes(name.text)));
     }
+  }
+}
+
+SlurmSite SiteReader::finish() && {
+  settle();
+  refuse_idle_new_nodes();
+  apply_settings(settings_, site_, left_out_);
+  heed_missing_database();
+  // Its hosts hold their tasks to their memory, whatever the settings say.
+  site_.counts_memory = site_.counts_memory || is_adopted_;
+  std::vector<const NodeDraft*> drafts;
+  for (const NodeDraft& draft : nodes_) {
     // A node of no partition, such as a login node, runs no job.
     for (std::size_t copy = draft.is_gone ? 1 : 0;
          copy <= draft.copies && (is_adopted_ || !draft.partitions.empty()); ++copy) {

@@ -50,6 +50,7 @@ class SiteReader {
   void join_partition(const std::string& node, const std::string& partition, const Value& where);
   void read_sinfo(const TextFile& file);
   void heed_missing_database();
+  void refuse_idle_new_nodes() const;
   void settle();
   void list_members(const Record& partition);
   NodeDraft& node_named(const std::string& name);

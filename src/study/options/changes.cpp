@@ -22,11 +22,45 @@ bool is_numbered(std::string_view name, std::string_view stem) {
          name.find_first_not_of("0123456789", stem.size()) == std::string_view::npos;
 }
 
+/// Those that it names one by one.
+std::vector<std::string> nodes_removed_by(const PurchaseOption& option) {
+  std::vector<std::string> names;
+  const std::string list = value_in(option.settings, "remove_nodes");
+  for (const std::string_view item : split(list, ';')) {
+    if (item.find(':') == std::string_view::npos) {
+      std::ranges::move(slurm::expand_host_list(item), std::back_inserter(names));
+    }
+  }
+  return names;
+}
+
 bool cannot_be_had_together(const PurchaseOption& a, const PurchaseOption& b) {
-  return std::ranges::any_of(a.settings, [&](const Setting& setting) {
-    return !is_added_to(setting.key) &&
-           std::ranges::count(b.settings, setting.key, &Setting::key) > 0;
-  });
+  const std::vector<std::string> removed = nodes_removed_by(a);
+  return std::ranges::find_first_of(removed, nodes_removed_by(b)) != removed.end() ||
+         std::ranges::any_of(a.settings, [&](const Setting& setting) {
+           return !is_added_to(setting.key) &&
+                  std::ranges::count(b.settings, setting.key, &Setting::key) > 0;
+         });
+}
+
+// Jobs keep to their own partitions, so a new one would stay empty.
+void refuse_new_partitions(const PurchaseOption& option, std::vector<Setting> settings,
+                           const std::vector<std::string>& todays) {
+  const auto lines = std::ranges::find(option.settings, "slurm_set", &Setting::key);
+  if (lines == option.settings.end() || !option.new_nodes.empty() ||
+      !value_in(option.settings, "platform").empty()) {
+    return;
+  }
+  apply_change(settings, *lines);
+  const std::optional<SlurmSite> site = site_in(settings);
+  for (const slurm::PartitionId id :
+       site ? site->partitions.ids() : IdRange<slurm::PartitionId>()) {
+    if (const std::string& name = site.value().partitions[id].name;
+        id != site.value().default_partition && std::ranges::count(todays, name) == 0) {
+      refuse(lines->origin, fmt::format("there is no partition {}, and jobs go only to today's{}",
+                                        in_quotes(name), did_you_mean(name, todays)));
+    }
+  }
 }
 
 }  // namespace
@@ -73,6 +107,7 @@ void Changes::check_new_nodes() {
   }
   std::set<std::string> names;
   for (const PurchaseOption& option : study_.options) {
+    refuse_new_partitions(option, study_.today, partitions);
     for (const NewNodes& nodes : option.new_nodes) {
       if (!site) {
         refuse(nodes.origin,

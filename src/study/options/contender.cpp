@@ -70,6 +70,12 @@ Contender contender_of(const OptionsPlan& plan, const PlannedCluster& cluster,
     const Sample sample(records, point, replications);
     contender.outcomes.push_back(
         {point, sample, sample.runs().empty() ? Judgement() : judge(sample, plan.goals())});
+    LoadOutcome& outcome = contender.outcomes.back();
+    for (std::size_t goal = 0; goal < outcome.judgement.bounds.size(); ++goal) {
+      const std::optional<double>& bound = outcome.judgement.bounds[goal];
+      outcome.goals_missed +=
+          bound && plan.goals()[goal].is_met_by({*bound, std::nullopt}) ? 0U : 1U;
+    }
   }
   return contender;
 }
@@ -81,8 +87,8 @@ bool Yardstick::is_nearer(const Contender& a, const Contender& b) const {
     const Flaw flaw = last.judgement.flaw;
     const std::optional<Estimate> mean = last.sample.estimate(*time);
     return std::tuple(flaw != Flaw::kNone && flaw != Flaw::kBacklogGrows, flaw != Flaw::kNone,
-                      -last.judgement.margin.value_or(-kNoValue), mean ? mean->mean : kNoValue,
-                      contender.total_cost);
+                      last.goals_missed, -last.judgement.margin.value_or(-kNoValue),
+                      mean ? mean->mean : kNoValue, contender.total_cost);
   };
   return distance(a) < distance(b);
 }

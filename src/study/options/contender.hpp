@@ -11,6 +11,7 @@ struct LoadOutcome {
   Sample sample;
   Judgement judgement;
   std::optional<LimitingResource> limit = {};
+  std::size_t goals_missed = 0;
 };
 
 /// A cluster that could be recommended.

@@ -20,8 +20,8 @@ namespace {
 
 /// These ask "what if", and the log knows nothing of them.
 constexpr auto kKeysOfChange = std::to_array<std::string_view>(
-    {"add_nodes", "remove_nodes", "speedup", "resample", "grow", "workflow", "arrivals", "runtimes",
-     "costs", "default_runtime"});
+    {"add_nodes", "remove_nodes", "account_set", "speedup", "resample", "grow", "workflow",
+     "arrivals", "runtimes", "costs", "default_runtime"});
 
 constexpr std::string_view kSlowdown = "mean_bounded_slowdown";
 

@@ -255,7 +255,8 @@ std::vector<std::string> warnings_of_lost_jobs(const Grid& grid,
          });
   };
   warn_of(figure("rejected"),
-          "rejected for needing more cores than any one cluster has, or more than a host holds");
+          "rejected for needing more cores than any one cluster has, or more than a host holds or "
+          "a limit allows");
   warn_of(figure("failed"), "given up after too many failures of one task; see --recovery");
   for (const auto& [name, text] : {std::pair("attempts_spread", kThreadsSpread),
                                    std::pair("storage_overflow_bytes", kStorageOverflows)}) {
