@@ -1,6 +1,6 @@
 // Our figures against those of the four papers. One rule judges all figures of a study. A test in
-// PublishedMisses states a figure that fails its rule, as docs/studies.md and the README do; when
-// such a test fails, the miss may be gone, and all three must change.
+// PublishedMisses states a figure that fails its rule, as docs/studies.md does; when such a test
+// fails, the miss may be gone, and both must change.
 
 #include <array>
 #include <cmath>

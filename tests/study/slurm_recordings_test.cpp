@@ -134,7 +134,7 @@ TEST(SlurmRecordings, ThreeRecordingsMeetTheTargets) {
   EXPECT_TRUE(meets_targets(recording("long/fifo")));
 }
 
-// docs/slurm-scheduler.md has the figures.
+// docs/trust.md has the figures.
 TEST(PublishedMisses, SevenRecordingsOfSlurmMissATarget) {
   for (const char* site :
        {"fifo", "tiers", "standby", "defaults", "long/tiers", "long/standby", "long/defaults"}) {

@@ -1,6 +1,6 @@
 """Simulates a run of Work Queue, with the program that the environment variable ECHELON names.
 
-As a script, it prints each prediction of docs/work-queue.md beside its recordings.
+As a script, it prints each prediction of docs/trust.md beside its recordings.
 """
 
 import csv

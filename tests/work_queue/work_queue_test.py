@@ -1,4 +1,4 @@
-"""Holds predictions to the makespans of a real Work Queue (docs/work-queue.md)."""
+"""Holds predictions to the makespans of a real Work Queue (docs/trust.md)."""
 
 import json
 import shutil
