@@ -1,21 +1,13 @@
 #include <algorithm>
-#include <map>
 #include <unordered_map>
 
+#include <boost/container/flat_map.hpp>
+
+#include "policy/speculation/quantiles.hpp"
 #include "policy/speculation/speculator.hpp"
 
 namespace echelon {
 namespace {
-
-/// Interpolates between the two nearest of `values`, which needs at least one.
-double interpolated_percentile(std::vector<double> values, double share) {
-  const double position = share * static_cast<double>(values.size() - 1);
-  const auto below = values.begin() + static_cast<std::ptrdiff_t>(position);
-  std::ranges::nth_element(values, below);
-  const double above =
-      below + 1 == values.end() ? *below : *std::min_element(below + 1, values.end());
-  return *below + ((above - *below) * (position - static_cast<double>(below - values.begin())));
-}
 
 /// LATE (Zaharia et al., 2008): among the slowest tasks, backs up those that should end last.
 class Late final : public Speculator {
@@ -26,7 +18,7 @@ class Late final : public Speculator {
     History& history = histories_[report.job];
     history.work_done[report.host] += report.weight;
     if (report.elapsed() > Seconds()) {
-      history.rates.at(index(report.kind)).push_back(report.weight / report.elapsed().value());
+      history.rates.at(index(report.kind)).add(report.weight / report.elapsed().value());
     }
   }
 
@@ -54,24 +46,27 @@ class Late final : public Speculator {
   }
 
  private:
+  using WorkByHost = boost::container::flat_map<HostId, double>;
+
   struct History {
-    std::array<std::vector<double>, kTaskKinds> rates;
-    std::map<HostId, double> work_done;
+    std::array<GrowingSample, kTaskKinds> rates;
+    WorkByHost work_done;
   };
 
   double slow_rate(const JobReport& job, TaskKind kind) {
-    std::vector<double> rates = histories_[job.job].rates.at(index(kind));
+    std::vector<double> rates;
+    rates.reserve(job.running.size());
     for (const ProgressReport& report : job.running) {
       if (report.kind == kind && !report.is_backup) {
         rates.push_back(rate(report));
       }
     }
-    return interpolated_percentile(std::move(rates), settings_.slow_task);
+    return histories_[job.job].rates.at(index(kind)).quantile_with(rates, settings_.slow_task);
   }
 
   /// Nothing if so many hosts have done no work that none is below the percentile.
   std::optional<std::vector<HostId>> hosts_that_are_not_slow(const JobReport& job) {
-    std::map<HostId, double> work_done = histories_[job.job].work_done;
+    WorkByHost work_done = histories_[job.job].work_done;
     for (const ProgressReport& report : job.running) {
       work_done[report.host] += progress(report) * report.weight;
     }
@@ -79,7 +74,7 @@ class Late final : public Speculator {
     for (const auto& [host, amount] : work_done) {
       amounts.push_back(amount);
     }
-    const double threshold = interpolated_percentile(std::move(amounts), settings_.slow_host);
+    const double threshold = interpolated_quantile(std::move(amounts), settings_.slow_host);
     if (threshold == 0) {
       return std::nullopt;
     }
