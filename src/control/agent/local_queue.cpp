@@ -54,8 +54,12 @@ void LocalQueue::push(const WaitingTask& task) {
     }
   }
   widest_waiting_ = std::max(widest_waiting_, task.width);
+  if (task.needs.is_any()) {
+    Bytes& most = most_memory_[{task.width, task.needs.gpus, task.needs.is_on_one_host}];
+    most = std::max(most, task.needs.memory);
+  }
   ++waiting_;
-  waiting_load_ += Backlog{task.work * task.width, task.width};
+  waiting_cores_ += task.width;
   (task.is_urgent && !given_up_.contains(task.job) ? urgent_ : policy_)->push(task, *this);
 }
 
@@ -155,7 +159,7 @@ Seconds LocalQueue::launch(BookingId id, Speed pace, std::optional<Straggler> ba
   ++booked_;
   if (!backs_up) {
     --waiting_;
-    waiting_load_ -= Backlog{task.work * task.width, task.width};
+    waiting_cores_ -= task.width;
   }
   running_work_ += task.work * task.width;
   policy_->took(booking.slots, finish);
@@ -247,50 +251,6 @@ void LocalQueue::describe_anew(Roster::ClusterIndex cluster) {
   describe(pools_[cluster]);
   policy_->roster_changed();
   policy_->disturbed();
-}
-
-void LocalQueue::shed_what_cannot_run(Roster::ClusterIndex cluster) {
-  if (widest_waiting_ > roster_.widest() || has_had_needs_) {
-    shed(Flops());
-  }
-  Evict evict{{}, partitions_[cluster].cores / 2};
-  if (count_at_barrier(cluster) > evict.keep) {
-    for (const BookingId id : at_barrier_[cluster]) {
-      evict.attempts.emplace_back(first_of(bookings_[id].slots), id);
-    }
-    context_.out.order(std::move(evict));
-  }
-}
-
-std::vector<WaitingTask> LocalQueue::take_waiting() {
-  widest_waiting_ = 0;
-  waiting_ = 0;
-  waiting_load_ = {};
-  std::vector<WaitingTask> tasks = policy_->drain();
-  std::ranges::copy(urgent_->drain(), std::back_inserter(tasks));
-  std::ranges::sort(tasks, {}, &WaitingTask::order);
-  return tasks;
-}
-
-void LocalQueue::shed(Flops work) {
-  const std::vector<WaitingTask> tasks = take_waiting();
-  std::size_t kept = tasks.size();
-  for (; kept > 0; --kept) {
-    const Flops last = tasks[kept - 1].work * tasks[kept - 1].width;
-    if (work <= last / 2) {
-      break;
-    }
-    work -= last;
-  }
-  for (std::size_t position = 0; position < tasks.size(); ++position) {
-    if (position >= kept ||
-        !context_.beliefs.can_hold(tasks[position].needs, tasks[position].width)) {
-      hand_back(context_, tasks[position]);
-      context_.figures.handed_back += context_.rules.mode.delegates() ? 0U : 1U;
-    } else {
-      push(tasks[position]);
-    }
-  }
 }
 
 HostLoad LocalQueue::load_of(HostId host) const {

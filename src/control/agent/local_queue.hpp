@@ -40,7 +40,7 @@ class LocalQueue final : private Cores {
 
   /// Takes all tasks that wait out of the queue, in their order.
   std::vector<WaitingTask> take_waiting();
-  const Backlog& waiting() const { return waiting_load_; }
+  std::size_t waiting_cores() const { return waiting_cores_; }
   std::size_t idle_count() const { return pools_.front().free_count(); }
   IdleCores idle_cores() const;
   /// For each core that is up, when it should be free.
@@ -104,6 +104,13 @@ class LocalQueue final : private Cores {
   std::optional<SlotId> free_slot_of(HostId host) const;
   std::optional<SlotId> slot_near_inputs(const WaitingTask& task, std::size_t partition) const;
 
+  // In shedding.cpp.
+  /// It may say no where all do.
+  bool do_all_fit() const;
+  /// Returns false, with nothing done, if the policy must be drained for that.
+  bool shed_newest(Flops work);
+  void give_up(const WaitingTask& task);
+
   /// Summed over the cores, until their tasks should end.
   Seconds time_left() const;
   HostLoad load_of(HostId host) const;
@@ -136,11 +143,13 @@ class LocalQueue final : private Cores {
   mutable std::vector<std::vector<BookingId>> at_barrier_;
   std::unordered_map<JobId, Replicas> before_barrier_;
   std::unordered_set<JobId> given_up_;
-  std::uint32_t widest_waiting_ = 0;  ///< A bound.
+  // Bounds on the tasks that wait. Memory is by width, GPUs, and whether all is on one host.
+  std::uint32_t widest_waiting_ = 0;
+  std::map<std::tuple<std::uint32_t, std::uint32_t, bool>, Bytes> most_memory_;
   Seconds timer_ = kNever;
   bool has_heartbeat_ = false;
   std::size_t waiting_ = 0;
-  Backlog waiting_load_;
+  std::size_t waiting_cores_ = 0;
   Flops running_work_;
   std::size_t booked_ = 0;
   std::size_t bytes_ = 0;

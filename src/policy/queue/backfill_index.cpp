@@ -16,7 +16,7 @@ void BackfillIndex::Lane::set(std::size_t position, Flops work) {
 void BackfillIndex::Lane::rebuild_with(std::uint64_t order, Flops work) {
   std::vector<std::pair<std::uint64_t, Flops>> kept;
   for (std::size_t position = 0; position < orders_.size(); ++position) {
-    if (least_[capacity() + position] != Flops::infinite()) {
+    if (!has_left(position)) {
       kept.emplace_back(orders_[position], least_[capacity() + position]);
     }
   }
@@ -33,10 +33,37 @@ void BackfillIndex::Lane::rebuild_with(std::uint64_t order, Flops work) {
   }
 }
 
+// A task that is tried again is among the oldest, and one from another cluster among the newest. So
+// few others stand between its place and a vacant one.
+void BackfillIndex::Lane::squeeze_in(std::uint64_t order, Flops work) {
+  auto first = static_cast<std::size_t>(std::ranges::lower_bound(orders_, order) - orders_.begin());
+  std::size_t distance = 0;
+  while (!has_left(first + distance) && (distance >= first || !has_left(first - distance - 1))) {
+    ++distance;
+  }
+  const bool moves_on = has_left(first + distance);
+  first -= moves_on ? 0 : distance + 1;
+  const std::size_t last = first + distance;
+  orders_.resize(std::max(orders_.size(), last + 1));
+  for (std::size_t step = 0; step <= distance; ++step) {
+    const std::size_t position = moves_on ? first + step : last - step;
+    std::swap(order, orders_[position]);
+    std::swap(work, least_[capacity() + position]);
+  }
+  for (std::size_t low = (capacity() + first) / 2, high = (capacity() + last) / 2; low > 0;
+       low /= 2, high /= 2) {
+    for (std::size_t node = low; node <= high; ++node) {
+      least_[node] = std::min(least_[2 * node], least_[(2 * node) + 1]);
+    }
+  }
+}
+
 void BackfillIndex::Lane::insert(std::uint64_t order, Flops work) {
   ++waiting_;
-  if (orders_.size() == capacity() || order <= orders_.back()) {
+  if (orders_.size() == capacity()) {
     rebuild_with(order, work);
+  } else if (order <= orders_.back()) {
+    squeeze_in(order, work);
   } else {
     set(orders_.size(), work);
     orders_.push_back(order);

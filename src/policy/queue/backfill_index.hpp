@@ -32,6 +32,10 @@ class BackfillIndex {
    private:
     std::size_t capacity() const { return least_.size() / 2; }
     void set(std::size_t position, Flops work);
+    bool has_left(std::size_t position) const {
+      return least_[capacity() + position] == Flops::infinite();
+    }
+    void squeeze_in(std::uint64_t order, Flops work);
     void rebuild_with(std::uint64_t order, Flops work);
 
     std::vector<std::uint64_t> orders_;

@@ -35,6 +35,16 @@ class Easy final : public QueuePolicy {
     return take_all(line_);
   }
 
+  std::optional<WaitingTask> take_newest() override {
+    const std::optional<WaitingTask> task = take_last(line_);
+    if (task && !unindexed_.empty() && unindexed_.back() == task->order) {
+      unindexed_.pop_back();
+    } else if (task) {
+      index_.erase(*task);
+    }
+    return task;
+  }
+
   bool reserves() const override { return true; }
   std::unique_ptr<QueuePolicy> by_host() const override { return make_easy_by_host(); }
   bool has_waiting(TaskKind /*kind*/) const override { return !line_.empty(); }

@@ -34,6 +34,10 @@ class Pull final : public QueuePolicy {
     return take_all(maps_, take_all(reduces_, ordinary_->drain()));
   }
 
+  std::optional<WaitingTask> take_newest() override {
+    return waits_for_heartbeat() ? std::nullopt : ordinary_->take_newest();
+  }
+
   bool has_waiting(TaskKind kind) const override {
     return ordinary_->has_waiting(kind) || (kind != TaskKind::kReduce && !maps_.empty()) ||
            (kind == TaskKind::kReduce && !reduces_.empty());

@@ -119,6 +119,9 @@ class QueuePolicy {
   virtual Seconds schedule(Seconds now, Cores& cores) = 0;
   /// Gives up all waiting tasks, in any order.
   virtual std::vector<WaitingTask> drain() = 0;
+  /// Gives up the task that came last, without a walk through the others. Nothing if none waits, or
+  /// if the policy gives tasks up only by drain().
+  virtual std::optional<WaitingTask> take_newest() { return std::nullopt; }
   /// Whether a task waits that would go before a backup of this kind.
   virtual bool has_waiting(TaskKind kind) const = 0;
 
@@ -187,6 +190,10 @@ inline std::vector<WaitingTask> take_all(TaskLine& line, std::vector<WaitingTask
   }
   line.clear();
   return others;
+}
+
+inline std::optional<WaitingTask> take_last(TaskLine& line) {
+  return line.empty() ? std::nullopt : std::optional(line.extract(std::prev(line.end())).mapped());
 }
 
 std::unique_ptr<QueuePolicy> make_fcfs();

@@ -220,7 +220,7 @@ void LocalGroups::take(const Yield& request) {
   for (auto& [job, tasks] : given) {
     give_back(job, std::move(tasks), GroupsReturned::Cause::kSpare, request.asked_by);
   }
-  changes_awaited_ = given.empty() ? 1 + (queue_->waiting().cores / kQueuedPerChange) : 0;
+  changes_awaited_ = given.empty() ? 1 + (queue_->waiting_cores() / kQueuedPerChange) : 0;
 }
 
 // All word of one job for one agent goes as one message.
@@ -251,9 +251,9 @@ void LocalGroups::send_news() {
 }
 
 void LocalGroups::report() {
-  const Backlog waiting = queue_->waiting();
-  const bool has_spare = waiting.cores > 0 && changes_awaited_ == 0;
-  const std::size_t idle = waiting.cores == 0 ? queue_->idle_count() : 0;
+  const bool do_tasks_wait = queue_->waiting_cores() > 0;
+  const bool has_spare = do_tasks_wait && changes_awaited_ == 0;
+  const std::size_t idle = do_tasks_wait ? 0 : queue_->idle_count();
   if (reporter_.is_due(idle, has_spare)) {
     LoadReport report{backlog_, idle > 0 ? queue_->idle_cores() : IdleCores(), has_spare};
     report.backlog.work -= std::min(backlog_.work, queue_->progress());
