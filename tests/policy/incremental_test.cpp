@@ -1,11 +1,13 @@
 // Structures that spare a walk through all tasks, beside that walk.
 
 #include <algorithm>
+#include <deque>
 #include <random>
 
 #include <gtest/gtest.h>
 
 #include "policy/queue/backfill_index.hpp"
+#include "policy/routing/router.hpp"
 #include "policy/speculation/quantiles.hpp"
 
 namespace echelon::test {
@@ -58,6 +60,45 @@ TEST(BackfillIndex, FindsTheFirstShortTaskInWhateverOrderTasksCome) {
       ASSERT_EQ(index.first(0, 1, most),
                 first == line.end() ? std::nullopt : std::optional(first->first))
           << seed;
+    }
+  }
+}
+
+// A saving of nothing at each target makes the router scan them all.
+TEST(Router, ChoosesAmongManyClustersAsAScanDoes) {
+  constexpr std::size_t kTargets = 45;
+  const std::vector<Seconds> no_savings(kTargets);
+  for (std::uint32_t seed = 0; seed < 30; ++seed) {
+    std::mt19937 random(seed);
+    Router router(kTargets);
+    const auto describe = [&](std::size_t target) {
+      const std::size_t cores = random() % 5;
+      const auto speed = static_cast<double>(cores * (1 + (random() % (1 + (seed % 3)))));
+      router.describe(to_id<TargetId>(target), Speed(speed), cores);
+    };
+    for (std::size_t target = 0; target < kTargets; ++target) {
+      describe(target);
+    }
+    std::deque<std::tuple<TargetId, WaitingTask, std::optional<Seconds>>> sent;
+    for (std::uint64_t step = 0; step < 400; ++step) {
+      const Seconds now(static_cast<double>(step) / 10);
+      const Flops work(static_cast<double>(random() % 6));
+      const WaitingTask task{step, {}, {}, work, static_cast<std::uint32_t>(1 + (random() % 5))};
+      const std::optional<TargetId> target = router.choose(task, now, {});
+      ASSERT_EQ(target, router.choose(task, now, {}, no_savings)) << seed;
+      if (target) {
+        router.sent(*target, task);
+        sent.emplace_back(*target, task, seed % 2 == 0 ? std::nullopt : std::optional(now));
+      }
+      if (target && seed % 2 != 0) {
+        router.started(*target, task, now);
+      }
+      if (random() % 2 == 0 && !sent.empty()) {
+        const auto& [from, done, start] = sent.front();
+        router.left(from, done, start);
+        sent.pop_front();
+      }
+      describe(random() % kTargets);
     }
   }
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "policy/queue/queue_policy.hpp"
+#include "policy/routing/finish_bounds.hpp"
 #include "policy/targets.hpp"
 
 namespace echelon {
@@ -9,7 +10,7 @@ namespace echelon {
 /// the work that it has sent there, and no slave.
 class Router {
  public:
-  explicit Router(std::size_t targets) : targets_(targets) {}
+  explicit Router(std::size_t targets);
 
   /// A speed of zero marks a target that is lost. Without a count of cores, a target is taken for
   /// one processor.
@@ -45,8 +46,11 @@ class Router {
   IdVector<TargetId, Flops> fair_shares(Flops total) const;
   Flops total_work() const;
 
+  // The modelled agent looks at every target. The bounds only spare the simulator that.
   std::uint64_t examined() const { return examined_; }
-  std::size_t bytes() const { return sizeof(Router) + (targets_.size() * sizeof(Destination)); }
+  std::size_t bytes() const {
+    return sizeof(targets_) + sizeof(examined_) + (targets_.size() * sizeof(Destination));
+  }
 
  private:
   struct Destination {
@@ -58,10 +62,15 @@ class Router {
     Seconds summed_starts;  ///< Over the started cores.
 
     Seconds time_to_finish(const WaitingTask& task, Seconds now) const;
+    FinishBound finish_bound() const;
   };
+
+  void changed(TargetId target);
 
   IdVector<TargetId, Destination> targets_;
   std::uint64_t examined_ = 0;
+  std::optional<FinishBounds> bounds_;  ///< Over many targets whose cores are counted.
+  bool hears_of_starts_ = false;
 };
 
 }  // namespace echelon
