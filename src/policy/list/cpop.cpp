@@ -24,21 +24,28 @@ IdVector<TaskId, Seconds> downward_ranks(Level& level) {
   return ranks;
 }
 
+IdVector<TaskId, Seconds> unrounded_upward_ranks(Level& level) {
+  return longest_paths_to_end(level.job(), level.means().route,
+                              [&](TaskId task) { return level.mean_runtime(task); });
+}
+
 class Cpop final : public Scheduler {
  public:
   explicit Cpop(Level& level)
       : Scheduler(level),
-        upward_(longest_paths_to_end(level.job(), level.means().route,
-                                     [&](TaskId task) { return level.mean_runtime(task); })),
-        downward_(downward_ranks(level)),
-        path_(critical_path()),
-        is_critical_(upward_.size()) {
+        path_(critical_path(unrounded_upward_ranks(level))),
+        is_critical_(level.job().graph.task_count()) {
     for (const TaskId task : path_) {
       is_critical_[index(task)] = true;
     }
   }
 
   TaskId pick(const Frontier& frontier) override {
+    // Submasters never pick, and may be too many for each to keep the ranks of all tasks.
+    if (upward_.size() == 0) {
+      upward_ = unrounded_upward_ranks(level());
+      downward_ = downward_ranks(level());
+    }
     const auto [priority, task] = ready_.take_best(frontier, [&](TaskId ready) {
       return as_on_paper(upward_[ready] + downward_[ready]).value();
     });
@@ -81,11 +88,11 @@ class Cpop final : public Scheduler {
     return *critical_target_;
   }
 
-  std::vector<TaskId> critical_path() const {
+  std::vector<TaskId> critical_path(const IdVector<TaskId, Seconds>& upward) const {
     const TaskGraph& graph = level().job().graph;
     std::optional<Scored> next;
     const auto consider = [&](TaskId task, Seconds on_the_way) {
-      const Scored scored{as_on_paper(on_the_way + upward_[task]).value(), task};
+      const Scored scored{as_on_paper(on_the_way + upward[task]).value(), task};
       next = next ? std::max(*next, scored) : scored;
     };
     for (const TaskId task : graph.tasks()) {
