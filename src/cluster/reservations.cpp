@@ -139,6 +139,7 @@ bool Reservations::is_idle(SlotId slot) const {
 
 void Reservations::start_tasks() {
   adopt_pending();
+  held_up_.reset();
   while (!slots_to_check_.empty()) {
     slots_in_check_.swap(slots_to_check_);
     for (const SlotId slot : slots_in_check_) {
@@ -184,14 +185,23 @@ void Reservations::prefetch_end(const ActiveJob& job, const Attempt& attempt) co
 
 void Reservations::try_to_start(TaskRef task) {
   Plan& plan = plans_[task.job];
-  bool may_start = true;
+  const auto can_take = [&](SlotId slot) {
+    return executor_.allocator().is_free(slot) && queues_.next(slot) == task &&
+           !hosts_.is_written_off(slot);
+  };
+  // Each free core of a wide task asks for it, and must not walk through all the others.
+  if (held_up_ && held_up_->first == task && !can_take(held_up_->second)) {
+    return;
+  }
+  held_up_.reset();
   SlotRanges slots;
   plan.for_each_slot(task.task, [&](SlotId slot) {
     append(slots, slot);
-    may_start = may_start && executor_.allocator().is_free(slot) && queues_.next(slot) == task &&
-                !hosts_.is_written_off(slot);
+    if (!held_up_ && !can_take(slot)) {
+      held_up_.emplace(task, slot);
+    }
   });
-  if (!may_start || (executor_.allocator().has_limits() && !has_room(task, slots))) {
+  if (held_up_ || (executor_.allocator().has_limits() && !has_room(task, slots))) {
     return;
   }
   room_changed(slots);

@@ -111,6 +111,8 @@ class Reservations {
   IdVector<NodeId, std::vector<TaskRef>> to_recall_;
   std::vector<SlotId> slots_to_check_;
   std::vector<SlotId> slots_in_check_;
+  /// The task that was tried last in this instant, and a core that it could not take.
+  std::optional<std::pair<TaskRef, SlotId>> held_up_;
   /// By host, the cores whose next task waits for its memory or GPUs.
   std::unordered_map<HostId, std::vector<SlotId>> short_of_room_;
   std::uint64_t tasks_moved_ = 0;
