@@ -35,25 +35,35 @@ CorePool::CorePool(const Roster& roster, Roster::ClusterIndex cluster)
 }
 
 void CorePool::refresh() {
-  const auto speed_of = [&](SlotId slot) { return roster_->speed_of(slot); };
-  by_rank_.clear();
-  for (const SlotId slot : slots_) {
-    if (roster_->is_up(roster_->host_of(slot))) {
-      by_rank_.push_back(slot);
+  const Roster& roster = *roster_;
+  const auto speed_of = [&](HostId host) { return roster[host].speed; };
+  std::vector<HostId> hosts;
+  hosts.reserve(roster.clusters()[cluster_].hosts.size());
+  for (const HostId host : roster.clusters()[cluster_].hosts) {
+    if (roster.is_up(host)) {
+      hosts.push_back(host);
     }
   }
-  if (!std::ranges::is_sorted(by_rank_, std::greater(), speed_of)) {
-    std::ranges::stable_sort(by_rank_, std::greater(), speed_of);
+  if (!std::ranges::is_sorted(hosts, std::greater(), speed_of)) {
+    std::ranges::stable_sort(hosts, std::greater(), speed_of);
   }
-  slowest_ = speed_of(by_rank_.empty() ? slots_.front() : by_rank_.back());
+  slowest_ = hosts.empty() ? roster.speed_of(slots_.front()) : speed_of(hosts.back());
+  by_rank_.resize(roster.clusters()[cluster_].cores_up);
   rank_of_.assign(slots_.size(), kDown);
   free_ranks_.assign((by_rank_.size() / kWordBits) + 1, 0);
-  first_word_ = free_count_ = 0;
-  for (std::uint32_t rank = 0; rank < by_rank_.size(); ++rank) {
-    rank_of_[slots_.offset_of(by_rank_[rank])] = rank;
-    if (!is_taken_[slots_.offset_of(by_rank_[rank])]) {
-      set_free({by_rank_[rank], 1});
+  std::uint32_t rank = 0;
+  for (const HostId host : hosts) {
+    for (const SlotId slot : roster[host].slots) {
+      const std::size_t offset = slots_.offset_of(slot);
+      by_rank_[rank] = slot;
+      rank_of_[offset] = rank;
+      free_ranks_[rank / kWordBits] |= is_taken_[offset] ? 0 : bit_of(rank);
+      ++rank;
     }
+  }
+  first_word_ = free_count_ = 0;
+  for (const std::uint64_t word : free_ranks_) {
+    free_count_ += static_cast<std::size_t>(std::popcount(word));
   }
 }
 
