@@ -270,8 +270,13 @@ void Planner::finish(const PlacedTask& placed) {
 }
 
 std::optional<std::size_t> Planner::take_choice(TaskRef task) {
-  const auto choice = choices_.extract(task);
-  return choice ? std::optional(choice.mapped().position) : std::nullopt;
+  const auto choice = choices_.find(task);
+  if (choice == choices_.end()) {
+    return std::nullopt;
+  }
+  const std::size_t position = choice->second.position;
+  choices_.erase(task);
+  return position;
 }
 
 std::optional<SlotId> Planner::planned_slot(TaskRef task) const {

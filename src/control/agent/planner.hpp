@@ -1,7 +1,8 @@
 #pragma once
 
-#include <map>
+#include <unordered_map>
 
+#include "control/agent/delegation/task_map.hpp"
 #include "control/agent/level_view.hpp"
 
 namespace echelon {
@@ -46,7 +47,7 @@ class Planner {
   /// The platform has changed. Later plans do not know the work that is under way, so from now on
   /// only their order counts.
   void forget_choices() {
-    choices_.clear();
+    choices_ = decltype(choices_)();
     keeps_choices_ = false;
   }
 
@@ -118,7 +119,7 @@ class Planner {
 
   PlacementRequest in_hand_;
   Inquiry inquiry_;
-  std::map<TaskRef, Choice> choices_;
+  tsl::robin_map<TaskRef, Choice, IdHash> choices_;
   bool keeps_choices_;
 
   std::size_t awaited_ = 0;

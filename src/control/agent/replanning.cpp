@@ -8,10 +8,12 @@
 namespace echelon {
 
 void Planner::hear(const AttemptEnded& ended) {
-  if (const auto choice =
-          choices_.empty() ? decltype(choices_)::node_type() : choices_.extract(ended.task)) {
-    for_each_slot(choice.mapped().slots,
-                  [&](SlotId slot) { targets_->complete(slot, choice.mapped().work); });
+  if (const auto choice = choices_.empty() ? choices_.end() : choices_.find(ended.task);
+      choice != choices_.end()) {
+    for_each_slot(choice->second.slots,
+                  [&](SlotId slot) { targets_->complete(slot, choice->second.work); });
+    // Erasing by the iterator would search for the next entry, through a table that empties.
+    choices_.erase(ended.task);
   }
   for_each_slot(ended.slots, [&](SlotId slot) {
     if (const auto held = held_.empty() ? decltype(held_)::node_type() : held_.extract(slot)) {

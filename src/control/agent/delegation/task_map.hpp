@@ -13,6 +13,9 @@ struct IdHash {
     const std::uint64_t mixed = index(id) * 0x9E37'79B9'7F4A'7C15U;
     return mixed ^ (mixed >> 32U);
   }
+  std::size_t operator()(TaskRef task) const {
+    return (*this)((*this)(task.job) + index(task.task));
+  }
 };
 
 /// For some of a job's tasks. Values move when it changes, and its order means nothing.
