@@ -232,6 +232,7 @@ void LocalQueue::hear(const JobNotice& notice) {
     files_.hear(notice);
     return;
   }
+  has_job_news_ = true;
   if (notice.kind == JobNotice::Kind::kHasBarrier) {
     before_barrier_.emplace(notice.job, notice.replicas);
     return;

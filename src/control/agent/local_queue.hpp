@@ -136,7 +136,8 @@ class LocalQueue final : private Cores {
   std::optional<HostBooks> books_;  ///< Under node limits.
   FileBeliefs<HostId> files_;
   bool has_had_needs_ = false;
-  bool is_sending_ = false;  ///< Files keep the agent busy, so its policy sees no free core.
+  bool has_job_news_ = false;  ///< Since the last drain. It may change where a policy files a task.
+  bool is_sending_ = false;    ///< Files keep the agent busy, so its policy sees no free core.
   /// By kind, without ordinary tasks.
   std::unordered_map<HostId, std::array<std::size_t, kTaskKinds>> running_;
   /// By partition, the tasks that started before their barrier was passed; some no longer wait.

@@ -36,6 +36,7 @@ void LocalQueue::shed_what_cannot_run(Roster::ClusterIndex cluster) {
 std::vector<WaitingTask> LocalQueue::take_waiting() {
   widest_waiting_ = 0;
   most_memory_.clear();
+  has_job_news_ = false;
   waiting_ = 0;
   waiting_cores_ = 0;
   std::vector<WaitingTask> tasks = policy_->drain();
@@ -58,12 +59,12 @@ void LocalQueue::give_up(const WaitingTask& task) {
 }
 
 bool LocalQueue::shed_newest(Flops work) {
-  std::optional<WaitingTask> newest = policy_->take_newest();
+  std::optional<WaitingTask> newest = policy_->take_newest(*this);
   if (!newest) {
     return false;
   }
   std::vector<WaitingTask> surplus;
-  for (; newest && take_off(*newest, work); newest = policy_->take_newest()) {
+  for (; newest && take_off(*newest, work); newest = policy_->take_newest(*this)) {
     --waiting_;
     waiting_cores_ -= newest->width;
     surplus.push_back(*newest);
@@ -78,7 +79,8 @@ bool LocalQueue::shed_newest(Flops work) {
 }
 
 void LocalQueue::shed(Flops work) {
-  if (!urgent_->has_waiting(TaskKind::kOrdinary) && do_all_fit() && shed_newest(work)) {
+  if (!has_job_news_ && !urgent_->has_waiting(TaskKind::kOrdinary) && do_all_fit() &&
+      shed_newest(work)) {
     return;
   }
   const std::vector<WaitingTask> tasks = take_waiting();

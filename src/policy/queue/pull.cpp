@@ -34,8 +34,20 @@ class Pull final : public QueuePolicy {
     return take_all(maps_, take_all(reduces_, ordinary_->drain()));
   }
 
-  std::optional<WaitingTask> take_newest() override {
-    return waits_for_heartbeat() ? std::nullopt : ordinary_->take_newest();
+  std::optional<WaitingTask> take_newest(const Cores& cores) override {
+    if (!waits_for_heartbeat()) {
+      return ordinary_->take_newest(cores);
+    }
+    const bool is_reduce =
+        maps_.empty() || (!reduces_.empty() && reduces_.rbegin()->first > maps_.rbegin()->first);
+    TaskLine& line = is_reduce ? reduces_ : maps_;
+    if (const std::optional<WaitingTask> other = ordinary_->take_newest(cores)) {
+      if (other->order > line.rbegin()->first) {
+        return other;
+      }
+      ordinary_->push(*other, cores);
+    }
+    return take_last(line);
   }
 
   bool has_waiting(TaskKind kind) const override {
