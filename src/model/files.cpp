@@ -1,39 +1,28 @@
 #include "model/files.hpp"
 
 #include <algorithm>
-#include <numeric>
 
 namespace echelon {
-
-template <class Value>
-template <class ForEach>
-void FileTable::Rows<Value>::fill(std::size_t rows, const ForEach& for_each) {
-  starts.assign(rows + 2, 0);
-  for_each([&](std::size_t row, Value /*value*/) { ++starts[row + 2]; });
-  std::partial_sum(starts.begin(), starts.end(), starts.begin());
-  values.resize(starts.back());
-  for_each([&](std::size_t row, Value value) { values[starts[row + 1]++] = value; });
-}
 
 FileTable::FileTable(std::size_t task_count, IdVector<FileId, File> files, Names<FileId> names,
                      const std::vector<FileRead>& reads)
     : files_(std::move(files)), names_(std::move(names)) {
-  outputs_.fill(task_count, [&](const auto& visit) {
+  outputs_ = Rows<TaskId, FileId>(task_count, [&](const auto& visit) {
     for (const FileId file : ids()) {
       if (const std::optional<TaskId> writer = files_[file].writer) {
-        visit(index(*writer), file);
+        visit(*writer, file);
       }
     }
   });
-  readers_.fill(files_.size(), [&](const auto& visit) {
+  readers_ = Rows<FileId, TaskId>(files_.size(), [&](const auto& visit) {
     for (const FileRead& read : reads) {
-      visit(index(read.file), read.task);
+      visit(read.file, read.task);
     }
   });
-  inputs_.fill(task_count, [&](const auto& visit) {
+  inputs_ = Rows<TaskId, FileId>(task_count, [&](const auto& visit) {
     const auto add = [&](FileId file) {
       for (const TaskId reader : readers(file)) {
-        visit(index(reader), file);
+        visit(reader, file);
       }
     };
     for (const FileId file : ids()) {
@@ -41,7 +30,7 @@ FileTable::FileTable(std::size_t task_count, IdVector<FileId, File> files, Names
         add(file);
       }
     }
-    std::ranges::for_each(outputs_.values, add);
+    std::ranges::for_each(outputs_.all(), add);
   });
 }
 

@@ -32,43 +32,29 @@ class FileTable {
   /// For a workflow that names no files: one for each edge with bytes. They have no names.
   static FileTable of_edges(const TaskGraph& graph);
 
-  std::size_t task_count() const { return outputs_.starts.size() - 2; }
+  std::size_t task_count() const { return outputs_.size(); }
   IdRange<FileId> ids() const { return files_.ids(); }
   const File& operator[](FileId file) const { return files_[file]; }
   /// Names may repeat.
   std::string_view name(FileId file) const { return names_ ? (*names_)[file] : ""; }
 
   /// By writer, after those that have none.
-  std::span<const FileId> inputs(TaskId task) const { return inputs_.of(index(task)); }
+  std::span<const FileId> inputs(TaskId task) const { return inputs_[task]; }
   /// Those that `writer` writes, or with nothing, those that no task does.
   std::span<const FileId> inputs_from(TaskId task, std::optional<TaskId> writer) const;
-  std::span<const FileId> outputs(TaskId task) const { return outputs_.of(index(task)); }
-  std::span<const TaskId> readers(FileId file) const { return readers_.of(index(file)); }
+  std::span<const FileId> outputs(TaskId task) const { return outputs_[task]; }
+  std::span<const TaskId> readers(FileId file) const { return readers_[file]; }
 
   Bytes size_of(std::span<const FileId> files) const;
   /// Of the files that no task writes.
   Bytes external_bytes() const;
 
  private:
-  /// Each row's values lie side by side.
-  template <class Value>
-  struct Rows {
-    std::vector<std::uint32_t> starts;
-    std::vector<Value> values;
-
-    std::span<const Value> of(std::size_t row) const {
-      return {values.data() + starts[row], values.data() + starts[row + 1]};
-    }
-    /// `for_each(visit)` calls `visit(row, value)` for each value, in their order.
-    template <class ForEach>
-    void fill(std::size_t rows, const ForEach& for_each);
-  };
-
   IdVector<FileId, File> files_;
   std::optional<Names<FileId>> names_;
-  Rows<FileId> inputs_;
-  Rows<FileId> outputs_;
-  Rows<TaskId> readers_;
+  Rows<TaskId, FileId> inputs_;
+  Rows<TaskId, FileId> outputs_;
+  Rows<FileId, TaskId> readers_;
 };
 
 }  // namespace echelon

@@ -44,6 +44,19 @@ inline void prefetch_memory(const void* address) {
   asm volatile("");
 }
 
+/// The same for a value that takes several cache lines.
+template <class Value>
+void prefetch_whole(const Value& value) {
+  constexpr std::size_t kCacheLine = 64;
+  const char* const first = reinterpret_cast<const char*>(&value);
+  for (std::size_t offset = 0; offset < sizeof(Value); offset += kCacheLine) {
+    prefetch_memory(first + offset);
+  }
+  if constexpr (sizeof(Value) > alignof(Value)) {
+    prefetch_memory(first + sizeof(Value) - 1);
+  }
+}
+
 /// Consecutive ids.
 template <class Id>
 class IdRange {
@@ -90,11 +103,7 @@ class IdVector {
   Value& operator[](Id id) { return values_[index(id)]; }
   const Value& operator[](Id id) const { return values_[index(id)]; }
 
-  /// A value may lie across two cache lines.
-  void prefetch(Id id) const {
-    prefetch_memory(&values_[index(id)]);
-    prefetch_memory(reinterpret_cast<const char*>(&values_[index(id)] + 1) - 1);
-  }
+  void prefetch(Id id) const { prefetch_whole(values_[index(id)]); }
 
   Id add(Value value) {
     values_.push_back(std::move(value));

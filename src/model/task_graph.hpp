@@ -5,7 +5,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "model/ids.hpp"
+#include "model/rows.hpp"
 #include "model/units.hpp"
 
 namespace echelon {
@@ -41,39 +41,26 @@ class TaskGraph {
   TaskGraph(std::size_t task_count, const std::vector<Edge>& edges);
 
   std::size_t task_count() const { return index_->order.size(); }
-  std::size_t edge_count() const { return index_->children.starts[task_count()]; }
+  std::size_t edge_count() const { return index_->children.all().size(); }
   IdRange<TaskId> tasks() const { return {TaskId{}, task_count()}; }
 
-  std::span<const Neighbour> parents(TaskId task) const { return index_->parents.of(task); }
-  std::span<const Neighbour> children(TaskId task) const { return index_->children.of(task); }
+  std::span<const Neighbour> parents(TaskId task) const { return index_->parents[task]; }
+  std::span<const Neighbour> children(TaskId task) const { return index_->children[task]; }
 
-  /// Starts to load what children() reads first.
-  void prefetch_children(TaskId task) const {
-    prefetch_memory(index_->children.starts + index(task));
-  }
+  // These start to load what parents() and children() read first.
+  void prefetch_parents(TaskId task) const { index_->parents.prefetch(task); }
+  void prefetch_children(TaskId task) const { index_->children.prefetch(task); }
 
   /// Every task, parents before their children.
   std::span<const TaskId> topological_order() const { return index_->order; }
 
  private:
-  /// Each task's neighbours lie side by side.
-  struct Rows {
-    const std::uint32_t* starts = nullptr;
-    const Neighbour* all = nullptr;
-
-    std::span<const Neighbour> of(TaskId task) const {
-      return {all + starts[index(task)], all + starts[index(task) + 1]};
-    }
-  };
-
-  /// Points into the Storage, which keeps Boost.Graph out of this header.
   struct Index {
-    Rows parents;
-    Rows children;
+    Rows<TaskId, Neighbour> parents;
+    Rows<TaskId, Neighbour> children;
     std::vector<TaskId> order;
   };
 
-  struct Storage;
   std::shared_ptr<const Index> index_;
 };
 

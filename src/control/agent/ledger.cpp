@@ -27,6 +27,9 @@ void Ledger::prefetch(std::span<const TaskId> tasks) const {
   for (const TaskId task : tasks) {
     job_.work.prefetch(task);
     all_.prefetch(task);
+    job_.graph.prefetch_parents(task);
+  }
+  for (const TaskId task : tasks) {
     prefetch_memory(job_.graph.parents(task).data());
   }
   for (const TaskId task : tasks) {
