@@ -12,7 +12,8 @@
 
 namespace echelon {
 
-/// A start tag. Its views are valid during the call that receives it.
+/// A start tag. The texts that it views last until the element closes; those of the outermost
+/// element only during the call that receives it.
 struct XmlElement {
   std::string_view name;  ///< Without a namespace prefix.
   std::string_view parent;
@@ -32,24 +33,27 @@ class XmlVisitor {
   virtual void close(std::string_view /*name*/) {}
 };
 
+struct XmlPiece;
+
 /// A parsed XML file. No DTD is ever fetched and no declared entity expanded.
 class XmlDocument {
  public:
-  /// `file` must outlive it. Throws InputError for malformed XML.
+  /// Throws InputError for malformed XML.
   explicit XmlDocument(const TextFile& file);
   ~XmlDocument();
 
   std::string_view root_name() const;
-  /// Shows the elements in order. Throws InputError, and what the visitor throws.
+  /// Shows the elements in order. Throws what the visitor throws.
   void visit(XmlVisitor& visitor) const;
 
  private:
-  struct Parsed;
-  class Walk;
-
-  std::string path_;
-  std::unique_ptr<Parsed> parsed_;
+  std::unique_ptr<XmlPiece> whole_;
 };
+
+/// XmlDocument(file).visit(visitor), for a large file that is read once. A second core parses ahead
+/// in pieces, so the visitor may have seen a part of the file when a fault is found in the rest.
+void visit_xml(const TextFile& file, XmlVisitor& visitor,
+               std::size_t piece_bytes = std::size_t{1} << 17U);
 
 /// Text that is safe between the double quotes of an attribute.
 std::string xml_escaped(std::string_view text);

@@ -28,7 +28,8 @@ bool holds_dax_value(std::string_view name) {
   return is_one_of(name, {"profile", "metadata"});
 }
 
-std::optional<std::string_view> dax_attribute(const XmlElement& element, std::string_view name) {
+inline std::optional<std::string_view> dax_attribute(const XmlElement& element,
+                                                     std::string_view name) {
   for (const auto& [key, value] : element.attributes) {
     if (same_in_any_case(key, name)) {
       return value;
@@ -94,8 +95,8 @@ class DaxReader final : public XmlVisitor {
 
   struct Use {
     bool is_open = false;
-    std::string file;
-    std::string link;
+    std::string_view file;
+    std::string_view link;
     std::optional<Stated> size;
     Line line{};
   };
@@ -158,15 +159,19 @@ class DaxReader final : public XmlVisitor {
   }
 
   void open_use(const XmlElement& element) {
-    const bool has_name_only = !dax_attribute(element, "file") && dax_attribute(element, "name");
-    use_.file = required(element, has_name_only ? "name" : "file");
-    if (!dax_attribute(element, "link")) {
+    const std::optional<std::string_view> file = dax_attribute(element, "file");
+    use_.file = file ? *file : required(element, dax_attribute(element, "name") ? "name" : "file");
+    const std::optional<std::string_view> link = dax_attribute(element, "link");
+    if (!link) {
       warnings_.add(file_.path, element.line, "a file without a link is neither read nor written");
       return;
     }
-    use_.link = required(element, "link");
+    use_.link = *link;
     const std::optional<std::string_view> size = dax_attribute(element, "size");
-    use_.size = size ? std::optional(Stated{std::string(*size), element.line}) : std::nullopt;
+    use_.size.reset();
+    if (size) {
+      use_.size.emplace(std::string(*size), element.line);
+    }
     use_.line = element.line;
     use_.is_open = true;
   }
@@ -225,7 +230,7 @@ class DaxReader final : public XmlVisitor {
   PegasusWorkflow workflow_;
   std::size_t depth_ = 0;
   Part part_ = Part::kOther;
-  std::string name_;  ///< Of the open <child> or <file>.
+  std::string_view name_;  ///< Of the open <child> or <file>.
   PegasusCosts job_costs_;
   PegasusCosts* executable_costs_ = nullptr;
   Use use_;
@@ -256,7 +261,7 @@ void write_profiles(const Demand& demand, OutputFile& out) {
 
 WorkflowDraft read_dax(const TextFile& file, Warnings& warnings) {
   DaxReader reader(file, warnings);
-  XmlDocument(file).visit(reader);
+  visit_xml(file, reader);
   return std::move(reader).build();
 }
 

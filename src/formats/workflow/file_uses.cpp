@@ -1,6 +1,7 @@
 #include "formats/workflow/file_uses.hpp"
 
 #include <algorithm>
+#include <numeric>
 #include <utility>
 
 namespace echelon {
@@ -8,13 +9,36 @@ namespace {
 
 constexpr Bytes kUnstatedSize{-1};
 
+/// In a list that is sorted by an id, finds the values of one id without a search.
+template <class Value, class Member>
+class Runs {
+ public:
+  Runs(std::span<Value> sorted, std::size_t ids, Member id) : sorted_(sorted), starts_(ids + 1) {
+    for (const Value& value : sorted) {
+      ++starts_[index(value.*id) + 1];
+    }
+    std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+  }
+
+  std::span<Value> operator[](auto id) const {
+    return sorted_.subspan(starts_[index(id)], starts_[index(id) + 1] - starts_[index(id)]);
+  }
+
+ private:
+  std::span<Value> sorted_;
+  std::vector<std::uint32_t> starts_;
+};
+
 }  // namespace
 
 void FileUses::add_read(TaskId task, std::string_view name, std::optional<double> bytes,
                         Line line) {
-  reads_.push_back({names_.intern(name), task,
-                    bytes ? Bytes(amounts_.from_zero(*bytes, "file size", line)) : kUnstatedSize,
-                    line});
+  add(reads_,
+      {{},
+       task,
+       bytes ? Bytes(amounts_.from_zero(*bytes, "file size", line)) : kUnstatedSize,
+       line},
+      name);
 }
 
 void FileUses::add_write(TaskId task, std::string_view name, std::optional<double> bytes,
@@ -22,11 +46,32 @@ void FileUses::add_write(TaskId task, std::string_view name, std::optional<doubl
   if (!bytes) {
     warnings_.add(path_, line, "an output file without a size counts as empty");
   }
-  writes_.push_back({names_.intern(name), task,
-                     Bytes(amounts_.from_zero(bytes.value_or(0), "file size", line)), line});
+  add(writes_, {{}, task, Bytes(amounts_.from_zero(bytes.value_or(0), "file size", line)), line},
+      name);
+}
+
+void FileUses::add(std::vector<Use>& uses, const Use& use, std::string_view name) {
+  constexpr std::size_t kMostUnnamed = 64;
+  names_.prefetch(name);
+  next_names_.add(name);
+  unnamed_.emplace_back(&uses, uses.size());
+  uses.push_back(use);
+  if (unnamed_.size() == kMostUnnamed) {
+    name_uses();
+  }
+}
+
+void FileUses::name_uses() {
+  for (std::size_t next = 0; next < unnamed_.size(); ++next) {
+    const auto [uses, position] = unnamed_[next];
+    (*uses)[position].name = names_.intern(next_names_[to_id<Symbol>(next)]);
+  }
+  unnamed_.clear();
+  next_names_ = {};
 }
 
 void FileUses::set_listed_size(std::string_view name, double bytes, Line line) {
+  name_uses();
   if (const std::optional<Symbol> symbol = names_.find(name)) {
     while (listed_sizes_.size() <= index(*symbol)) {
       listed_sizes_.add(std::nullopt);
@@ -35,10 +80,24 @@ void FileUses::set_listed_size(std::string_view name, double bytes, Line line) {
   }
 }
 
+void FileUses::sort_uses(std::vector<Use>& uses) const {
+  Rows<Symbol, Use> by_name(names_.size(), [&](const auto& visit) {
+    for (const Use& use : uses) {
+      visit(use.name, use);
+    }
+  });
+  for (const Symbol name : by_name.ids()) {
+    if (!std::ranges::is_sorted(by_name[name], {}, &Use::task)) {
+      std::ranges::stable_sort(by_name[name], {}, &Use::task);
+    }
+  }
+  std::ranges::copy(by_name.all(), uses.begin());
+}
+
 void FileUses::drop_repeated_uses() {
   const auto key = [](const Use& use) { return std::pair(use.name, use.task); };
-  std::ranges::stable_sort(reads_, {}, key);
-  std::ranges::stable_sort(writes_, {}, key);
+  sort_uses(reads_);
+  sort_uses(writes_);
   for (std::size_t i = 1; i < writes_.size(); ++i) {
     if (key(writes_[i]) == key(writes_[i - 1]) && writes_[i].bytes != writes_[i - 1].bytes) {
       warnings_.add(path_, writes_[i].line,
@@ -50,8 +109,8 @@ void FileUses::drop_repeated_uses() {
   }
 }
 
-std::optional<FileUses::Implied> FileUses::carry(const Use& read, std::span<Edge> parents) {
-  const auto writers = std::ranges::equal_range(writes_, read.name, {}, &Use::name);
+std::optional<FileUses::Implied> FileUses::carry(const Use& read, std::span<const Use> writers,
+                                                 std::span<Edge> parents) {
   const std::size_t served_before = served_.size();
   const auto compare_sizes = [&](const Use& write) {
     if (read.bytes != kUnstatedSize && read.bytes != write.bytes) {
@@ -95,13 +154,16 @@ std::optional<FileUses::Implied> FileUses::carry(const Use& read, std::span<Edge
   return std::nullopt;
 }
 
-std::vector<FileUses::Implied> FileUses::carry(std::vector<Edge>& declared) {
+std::vector<FileUses::Implied> FileUses::carry(std::size_t task_count,
+                                               std::vector<Edge>& declared) {
+  name_uses();
   drop_repeated_uses();
   served_.reserve(reads_.size());
   std::vector<Implied> implied;
+  const Runs writers(std::span<const Use>(writes_), names_.size(), &Use::name);
+  const Runs parents(std::span<Edge>{declared}, task_count, &Edge::child);
   for (const Use& read : std::exchange(reads_, {})) {
-    const auto parents = std::ranges::equal_range(declared, read.task, {}, &Edge::child);
-    if (const std::optional<Implied> edge = carry(read, {parents.begin(), parents.end()})) {
+    if (const std::optional<Implied> edge = carry(read, writers[read.name], parents[read.task])) {
       implied.push_back(*edge);
     }
   }

@@ -40,7 +40,7 @@ class FileUses {
 
   /// Puts the files on the declared edges. Both lists are sorted by child, then parent. Each
   /// implied edge must then be accepted or declined.
-  std::vector<Implied> carry(std::vector<Edge>& declared);
+  std::vector<Implied> carry(std::size_t task_count, std::vector<Edge>& declared);
   void accept(const Implied& implied) { served_.push_back({implied.read.task, implied.file}); }
   void decline(const Implied& implied) { unserved_.push_back(implied.read); }
 
@@ -53,10 +53,16 @@ class FileUses {
     Line line;
   };
 
+  /// A use gets its name a few uses later, when the table of names has been loaded.
+  void add(std::vector<Use>& uses, const Use& use, std::string_view name);
+  void name_uses();
+  /// By name and task, and otherwise as they came.
+  void sort_uses(std::vector<Use>& uses) const;
   void drop_repeated_uses();
   /// Adds the file to the edges from the parents that write it. Returns the edge that it implies,
   /// if its only writer is none of them.
-  std::optional<Implied> carry(const Use& read, std::span<Edge> parents);
+  std::optional<Implied> carry(const Use& read, std::span<const Use> writers,
+                               std::span<Edge> parents);
   FileId file_of(const Use& write) const { return static_cast<FileId>(&write - writes_.data()); }
   /// A read without a size takes the listed one, or else the first that another read gives.
   void fill_sizes(std::span<Use> reads_of_name) const;
@@ -65,6 +71,8 @@ class FileUses {
   Warnings& warnings_;
   Amounts amounts_;
   Symbols names_;
+  Names<Symbol> next_names_;
+  std::vector<std::pair<std::vector<Use>*, std::size_t>> unnamed_;
   std::vector<Use> reads_;
   std::vector<Use> writes_;
   IdVector<Symbol, std::optional<ListedSize>> listed_sizes_;

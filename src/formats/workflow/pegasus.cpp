@@ -46,11 +46,10 @@ void PegasusCosts::note(const Place& place, Stated value) {
 PegasusWorkflow::PegasusWorkflow(const std::string& path, Warnings& warnings)
     : path_(path), warnings_(warnings), builder_(path, warnings) {}
 
-Symbol PegasusWorkflow::symbol_of(const Transformation& transformation) {
+std::string_view PegasusWorkflow::key_of(const Transformation& transformation) {
   key_.assign(transformation.space).append("::").append(transformation.name).append(":");
   // Pegasus takes a missing version as 1.0.
-  return transformations_.intern(
-      key_.append(transformation.version.empty() ? "1.0" : transformation.version));
+  return key_.append(transformation.version.empty() ? "1.0" : transformation.version);
 }
 
 std::optional<double> PegasusWorkflow::side_number(const Stated& value, std::string_view what) {
@@ -71,7 +70,7 @@ double PegasusWorkflow::number(const Stated& value, std::string_view what) const
 }
 
 PegasusCosts& PegasusWorkflow::costs_of(const Transformation& transformation) {
-  return catalogued_costs_[symbol_of(transformation)];
+  return catalogued_costs_[std::string(key_of(transformation))];
 }
 
 void PegasusWorkflow::set_file_size(std::string_view file, const Stated& size) {
@@ -81,7 +80,8 @@ void PegasusWorkflow::set_file_size(std::string_view file, const Stated& size) {
 void PegasusWorkflow::add_job(std::string_view id, const Transformation& transformation,
                               Line line) {
   builder_.add_task(id, transformation.name, line);
-  jobs_.add({symbol_of(transformation)});
+  jobs_.add({});
+  transformations_.add(key_of(transformation));
 }
 
 void PegasusWorkflow::add_sub_workflow(std::string_view id, std::string_view file, Line line) {
@@ -172,7 +172,7 @@ void PegasusWorkflow::set_costs(const PegasusCosts& costs) {
 
 WorkflowDraft PegasusWorkflow::build() && {
   for (const TaskId task : jobs_.ids()) {
-    if (const auto costs = catalogued_costs_.find(jobs_[task].transformation);
+    if (const auto costs = catalogued_costs_.find(transformations_[task]);
         costs != catalogued_costs_.end()) {
       fill_costs(task, costs->second);
     }

@@ -98,7 +98,6 @@ class PegasusWorkflow {
 
  private:
   struct Job {
-    Symbol transformation;
     std::bitset<PegasusCosts::kKinds> stated = {};
 
     bool has(PegasusCosts::Kind kind) const { return stated[index(kind)]; }
@@ -110,7 +109,8 @@ class PegasusWorkflow {
     Line line;
   };
 
-  Symbol symbol_of(const Transformation& transformation);
+  /// Valid until the next call.
+  std::string_view key_of(const Transformation& transformation);
   double number(const Stated& value, std::string_view what) const;
   /// For what a run can do without. It may be a variable, such as ${N}.
   std::optional<double> side_number(const Stated& value, std::string_view what);
@@ -121,8 +121,8 @@ class PegasusWorkflow {
   Warnings& warnings_;
   WorkflowBuilder builder_;
   IdVector<TaskId, Job> jobs_;
-  Symbols transformations_;
-  std::map<Symbol, PegasusCosts> catalogued_costs_;
+  Names<TaskId> transformations_;
+  std::map<std::string, PegasusCosts, std::less<>> catalogued_costs_;
   Symbols files_;
   std::map<Symbol, Stated> catalogued_sizes_;
   std::vector<UnsizedOutput> unsized_;

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include <boost/sort/pdqsort/pdqsort.hpp>
 #include <fmt/core.h>
 
 #include "formats/workflow/descendants.hpp"
@@ -22,13 +23,13 @@ WorkflowBuilder::WorkflowBuilder(std::string path, Warnings& warnings)
       amounts_(path_, warnings),
       files_(path_, warnings) {}
 
-Symbol WorkflowBuilder::task_symbol(std::string_view id, Line line) {
+Symbol WorkflowBuilder::task_symbol(std::string_view id, Line line, Symbol* last) {
   if (id.size() > kLongestTaskId) {
     refuse(path_, line,
            fmt::format("the task id {} is longer than the limit of {} bytes", in_quotes(id),
                        kLongestTaskId));
   }
-  const Symbol symbol = task_ids_.intern(id);
+  const Symbol symbol = last != nullptr ? task_ids_.intern(id, *last) : task_ids_.intern(id);
   if (index(symbol) == task_of_symbol_.size()) {
     task_of_symbol_.add(std::nullopt);
   }
@@ -103,7 +104,8 @@ void WorkflowBuilder::add_output(TaskId task, std::string_view file, std::option
 void WorkflowBuilder::add_dependency(std::string_view parent, std::string_view child, Line line,
                                      double bytes) {
   check_count(dependencies_.size(), kMostLinksInFile, "dependencies", line);
-  dependencies_.push_back({task_symbol(parent, line), task_symbol(child, line),
+  dependencies_.push_back({task_symbol(parent, line, &last_parent_),
+                           task_symbol(child, line, &last_child_),
                            Bytes(amounts_.from_zero(bytes, "edge size", line)), line});
 }
 
@@ -128,7 +130,7 @@ std::vector<Edge> WorkflowBuilder::declared_edges() {
     edges.push_back(
         {task(dependency.parent, "parent"), task(dependency.child, "child"), dependency.bytes});
   }
-  std::ranges::sort(edges, [](const Edge& a, const Edge& b) {
+  boost::sort::pdqsort(edges.begin(), edges.end(), [](const Edge& a, const Edge& b) {
     return same_ends(a, b) ? a.bytes > b.bytes : by_child_and_parent(a, b);
   });
   edges.erase(std::unique(edges.begin(), edges.end(), same_ends), edges.end());
@@ -169,7 +171,7 @@ TaskGraph WorkflowBuilder::graph_of(std::vector<Edge> edges,
 
 TaskGraph WorkflowBuilder::graph() {
   std::vector<Edge> edges = declared_edges();
-  std::vector<Implied> implied = files_.carry(edges);
+  std::vector<Implied> implied = files_.carry(tasks_.size(), edges);
   try {
     TaskGraph declared(tasks_.size(), edges);
     if (implied.empty()) {

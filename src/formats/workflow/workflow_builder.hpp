@@ -56,7 +56,7 @@ class WorkflowBuilder {
     std::optional<Seconds> runtime;
   };
 
-  Symbol task_symbol(std::string_view id, Line line);
+  Symbol task_symbol(std::string_view id, Line line, Symbol* last = nullptr);
   void check_count(std::size_t count, std::size_t limit, std::string_view what, Line line) const;
   std::vector<Edge> declared_edges();
   /// Drops the edges from a task to one that is declared to come before it.
@@ -74,6 +74,8 @@ class WorkflowBuilder {
   IdVector<TaskId, TaskRecord> tasks_;
   IdVector<TaskId, Demand> demands_;
   Symbols task_ids_;
+  Symbol last_parent_{};
+  Symbol last_child_{};
   IdVector<Symbol, std::optional<TaskId>> task_of_symbol_;
   FileUses files_;
   std::vector<Dependency> dependencies_;

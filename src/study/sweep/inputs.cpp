@@ -119,7 +119,7 @@ std::vector<std::string> profiles_of(const std::string& platform) {
   const TextFile text = read_text_file(InputFile(platform), limits::kPlatformBytes);
   ProfileFinder finder(platform);
   if (text.first_character() == '<') {
-    XmlDocument(text).visit(finder);
+    visit_xml(text, finder);
   }
   return std::move(finder.paths);
 }
