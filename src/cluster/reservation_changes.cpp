@@ -172,7 +172,7 @@ bool Reservations::waits_only_for_data(const Plan& plan, TaskId task) const {
   if (is_next) {
     plan.for_each_slot(task, [&](SlotId slot) {
       is_next = is_next && executor_.allocator().is_free(slot) && !hosts_.is_written_off(slot) &&
-                (plan.order || queues_.next(slot) == TaskRef{job.job.id, task});
+                (plan.order || queues_.is_next(slot, {job.job.id, task}));
     });
   }
   return is_next && job.are_parents_done(task);

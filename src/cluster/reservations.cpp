@@ -47,8 +47,6 @@ void Reservations::pass_outputs_on(const ActiveJob& job, TaskId task) {
 
   for (const Neighbour& child : job.workflow().graph.children(task)) {
     if (const TaskState& state = job.tasks[child.task]; state.has_host()) {
-      queues_.prefetch(state.slot);
-      executor_.allocator().prefetch(state.slot);
       if (const auto arrival =
               stager_.send(job, {task, child.bytes}, platform_.host_of_slot[state.slot],
                            {{job.job.id, child.task}, state.ticket})) {
@@ -68,7 +66,6 @@ void Reservations::pass_outputs_on(const ActiveJob& job, TaskId task) {
 
 void Reservations::became_ready(Plan& plan, TaskId task) {
   if (plan.order && plan.order->has_turn(task)) {
-    prefetch(TaskRef{plan.id(), task});
     // The arrival stands in for the missing times, so that the older job goes first.
     const Seconds arrival = plan.active.job.arrival;
     plan.for_each_slot(
@@ -98,9 +95,9 @@ bool Reservations::has_room(TaskRef task, const SlotRanges& slots) {
   const Seconds start = queues_.next_start(first_of(slots));
   for (auto [host, needed] : executor_.shares_for(task, slots)) {
     for (const SlotId slot : has_times_ ? platform_.hosts[host].slots : IdRange<SlotId>()) {
-      const std::optional<TaskRef> other = queues_.next(slot);
+      const TaskRef* other = queues_.next(slot);
       const Plan* plan =
-          other && queues_.next_start(slot) < start ? plans_.find(other->job) : nullptr;
+          other != nullptr && queues_.next_start(slot) < start ? plans_.find(other->job) : nullptr;
       if (plan == nullptr) {
         continue;
       }
@@ -127,8 +124,8 @@ bool Reservations::has_room(TaskRef task, const SlotRanges& slots) {
 
 // A job that was given up leaves its turns behind, until the recall that follows reaches them.
 bool Reservations::is_next_ready(SlotId slot) const {
-  const std::optional<TaskRef> next = queues_.next(slot);
-  const Plan* plan = next ? plans_.find(next->job) : nullptr;
+  const TaskRef* next = queues_.next(slot);
+  const Plan* plan = next != nullptr ? plans_.find(next->job) : nullptr;
   return plan != nullptr && plan->is_ready(next->task);
 }
 
@@ -157,36 +154,10 @@ void Reservations::start_tasks() {
   }
 }
 
-// Tasks run in an order unrelated to their ids, so in a large job each step would wait for memory.
-void Reservations::prefetch(std::optional<TaskRef> following) const {
-  if (const Plan* plan = following ? plans_.find(following->job) : nullptr) {
-    plan->active.tasks.prefetch(following->task);
-    if (plan->order) {
-      plan->order->prefetch(following->task);
-    }
-    plan->active.workflow().graph.prefetch_children(following->task);
-    plan->active.workflow().runtimes.prefetch(following->task);
-  }
-}
-
-void Reservations::prefetch_end(const ActiveJob& job, const Attempt& attempt) const {
-  constexpr std::size_t kMostChildren = 4;
-  job.tasks.prefetch(attempt.task);
-  queues_.prefetch(first_of(attempt.slots));
-  executor_.allocator().prefetch(first_of(attempt.slots));
-  const std::span<const Neighbour> children = job.workflow().graph.children(attempt.task);
-  for (const Neighbour& child : children.first(std::min(children.size(), kMostChildren))) {
-    job.tasks.prefetch(child.task);
-    if (const std::optional<JobOrder>& order = plans_[job.job.id].order) {
-      order->prefetch(child.task);
-    }
-  }
-}
-
 void Reservations::try_to_start(TaskRef task) {
   Plan& plan = plans_[task.job];
   const auto can_take = [&](SlotId slot) {
-    return executor_.allocator().is_free(slot) && queues_.next(slot) == task &&
+    return executor_.allocator().is_free(slot) && queues_.is_next(slot, task) &&
            !hosts_.is_written_off(slot);
   };
   // Each free core of a wide task asks for it, and must not walk through all the others.
@@ -208,7 +179,7 @@ void Reservations::try_to_start(TaskRef task) {
   prefetch_memory(plan.active.workflow().graph.children(task.task).data());
   for_each_slot(slots, [&](SlotId slot) {
     queues_.pop(slot);
-    prefetch(queues_.next(slot));
+    prefetch_next(slot);
     if (plan.order && last_placed_[slot] == task) {
       last_placed_[slot].reset();
     }

@@ -32,8 +32,8 @@ class Reservations {
   /// Takes the turns of all tasks below `agent` away. Returns those that stay.
   std::vector<Holding> recall(NodeId agent);
 
-  /// Starts to load what the end of an attempt will touch.
-  void prefetch_end(const ActiveJob& job, const Attempt& attempt) const;
+  /// Starts to load what these events will touch.
+  void prefetch(std::span<const DueEvent> events) const;
   void input_arrived(Delivery delivery);
   void pass_outputs_on(const ActiveJob& job, TaskId task);
   void cores_freed(const SlotRanges& slots);
@@ -94,7 +94,12 @@ class Reservations {
   void try_to_start(TaskRef task);
   bool has_room(TaskRef task, const SlotRanges& slots);
   void room_changed(const SlotRanges& slots);
-  void prefetch(std::optional<TaskRef> following) const;
+
+  // In reservation_prefetch.cpp.
+  void prefetch_task(TaskRef task) const;
+  void prefetch_next(SlotId slot) const;
+  void prefetch_host(HostId host) const;
+  void prefetch_slot(SlotId slot) const;
 
   const Platform& platform_;
   bool has_times_;

@@ -29,6 +29,8 @@ void Slaves::admit(Job job) {
   const JobId id = job.id;
   PerTask<TaskState> tasks(job.workflow->graph.task_count());
   ActiveJob& active = jobs_.add(id, {std::move(job), std::move(tasks)});
+  constexpr std::size_t kTasksInCaches = 16'384;
+  outgrows_caches_ = outgrows_caches_ || active.tasks.size() > kTasksInCaches;
   stager_.admit(active);
   if (reservations_) {
     reservations_->admit(active);
@@ -36,15 +38,17 @@ void Slaves::admit(Job job) {
 }
 
 void Slaves::attempt_due(const EventSubject& subject) {
+  if (reservations_ && outgrows_caches_) {
+    if (const std::span<const DueEvent> coming = events_.preview(); !coming.empty()) {
+      reservations_->prefetch(coming);
+    }
+  }
   const std::optional<AttemptId> attempt = executor_.due(subject);
   if (!attempt) {
     return;
   }
   const auto [id, task] = executor_[*attempt].task;
   ActiveJob& job = jobs_[id];
-  if (reservations_) {
-    reservations_->prefetch_end(job, executor_[*attempt].record);
-  }
   TaskState& state = job.tasks[task];
   // It lost the race, and the order to kill it has not come yet.
   if (state.stage == Stage::kDone) {

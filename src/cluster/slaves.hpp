@@ -94,6 +94,7 @@ class Slaves final : public OrderSink, private Reservations::Hosts {
   IdVector<NodeId, std::uint64_t> backup_orders_;
   std::set<std::pair<JobId, NodeId>> told_of_;  ///< The agents whose speculators know of a job.
   bool has_new_outputs_ = false;
+  bool outgrows_caches_ = false;  ///< A job has, so it pays to load what is needed ahead of time.
   std::unordered_map<HostId, std::vector<FileRef>> lost_files_;  ///< Until that is noticed.
   std::uint64_t tasks_reopened_ = 0;
 };

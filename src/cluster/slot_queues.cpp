@@ -28,11 +28,6 @@ void SlotQueues::push(SlotId slot, TaskRef task, Seconds start, Seconds finish) 
   }
 }
 
-std::optional<TaskRef> SlotQueues::next(SlotId slot) const {
-  const Turn* turn = slots_[slot].first();
-  return turn == nullptr ? std::nullopt : std::optional(turn->task);
-}
-
 void SlotQueues::clear(SlotId slot) {
   slots_[slot].line.clear();
   slots_[slot].heap.clear();

@@ -1,6 +1,5 @@
 #pragma once
 
-#include <optional>
 #include <vector>
 
 #include "model/ids.hpp"
@@ -18,9 +17,19 @@ class SlotQueues {
 
   void clear(SlotId slot);
   void prefetch(SlotId slot) const { slots_.prefetch(slot); }
+  void prefetch_next(SlotId slot) const {
+    prefetch_memory(slots_[slot].line.data() + slots_[slot].served);
+  }
 
-  /// The task whose turn comes next.
-  std::optional<TaskRef> next(SlotId slot) const;
+  /// The task whose turn comes next, or null.
+  const TaskRef* next(SlotId slot) const {
+    const Turn* turn = slots_[slot].first();
+    return turn == nullptr ? nullptr : &turn->task;
+  }
+  bool is_next(SlotId slot, TaskRef task) const {
+    const TaskRef* first = next(slot);
+    return first != nullptr && *first == task;
+  }
   /// When that task is planned to start. There must be one.
   Seconds next_start(SlotId slot) const { return slots_[slot].first()->start; }
   void pop(SlotId slot);

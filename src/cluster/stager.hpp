@@ -31,6 +31,9 @@ class Stager {
                              : carry(host_of(job, parent.task), to, parent.bytes, delivery);
   }
 
+  /// Starts to load what a transfer to or from the host reads.
+  void prefetch(HostId host) const { layout_.testbed().network().site_of(host); }
+
   /// Sends each input that exists by now and that the task needs on `host`, and gives `sent` what
   /// send() returns. Where the run follows files, that is only a head start for gather().
   template <class Sent>

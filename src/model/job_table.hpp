@@ -1,7 +1,8 @@
 #pragma once
 
-#include <deque>
 #include <memory>
+#include <utility>
+#include <vector>
 
 #include "model/ids.hpp"
 
@@ -31,8 +32,12 @@ class JobTable {
   void erase(JobId job) {
     --size_;
     values_[index(job) - first_].reset();
-    for (; !values_.empty() && !values_.front(); ++first_) {
-      values_.pop_front();
+    while (gone_ < values_.size() && !values_[gone_]) {
+      ++gone_;
+    }
+    if (2 * gone_ > values_.size()) {
+      values_.erase(values_.begin(), values_.begin() + static_cast<std::ptrdiff_t>(gone_));
+      first_ += std::exchange(gone_, 0);
     }
   }
 
@@ -42,16 +47,17 @@ class JobTable {
   /// From the oldest job on. `visit` must not add or erase.
   template <class Visit>
   void for_each(const Visit& visit) const {
-    for (const std::unique_ptr<Value>& value : values_) {
-      if (value) {
-        visit(*value);
+    for (std::size_t position = gone_; position < values_.size(); ++position) {
+      if (values_[position]) {
+        visit(*values_[position]);
       }
     }
   }
 
  private:
-  std::deque<std::unique_ptr<Value>> values_;
-  std::size_t first_ = 0;
+  std::vector<std::unique_ptr<Value>> values_;
+  std::size_t first_ = 0;  ///< The id of the first place.
+  std::size_t gone_ = 0;   ///< So many places at the front are empty.
   std::size_t size_ = 0;
 };
 

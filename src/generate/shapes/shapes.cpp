@@ -3,9 +3,16 @@
 #include <array>
 #include <cmath>
 
-#include <fmt/core.h>
+#include <fmt/compile.h>
 
 namespace echelon {
+namespace {
+
+std::string numbered_name(std::string_view name, std::size_t number) {
+  return fmt::format(FMT_COMPILE("{}_{}"), name, number);
+}
+
+}  // namespace
 
 ShapeBuilder::ShapeBuilder(const Spec& spec, std::uint64_t seed)
     : min_cost_(spec["min_cost"].time()),
@@ -28,13 +35,13 @@ TaskId ShapeBuilder::add_task(std::string_view name) {
 }
 
 TaskId ShapeBuilder::add_task(std::string_view name, std::size_t number) {
-  return add_task(fmt::format("{}_{}", name, number));
+  return add_task(numbered_name(name, number));
 }
 
 TaskId ShapeBuilder::add_task(const Program& program, std::size_t number) {
   const double scale = program.variance / program.mean;
   runtimes_.add(Seconds(scale > 0 ? costs_.gamma(program.mean / scale, scale) : program.mean));
-  return names_.add(fmt::format("{}_{}", program.name, number));
+  return names_.add(numbered_name(program.name, number));
 }
 
 void ShapeBuilder::vary_edges(double share) {

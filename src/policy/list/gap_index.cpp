@@ -1,6 +1,7 @@
 #include "policy/list/gap_index.hpp"
 
 #include <algorithm>
+#include <utility>
 
 namespace echelon {
 namespace {
@@ -18,16 +19,24 @@ std::uint32_t priority(std::uint32_t link) {
 
 }  // namespace
 
-void GapIndex::refresh(Link link) {
+bool GapIndex::refresh(Link link) {
   Node& node = nodes_[link];
-  node.latest_until = node.gap.until;
-  node.longest = node.gap.padded_length();
+  // Nothing below an endless gap can outdo it.
+  if (node.gap.until == kNever && node.longest == kNever) {
+    return false;
+  }
+  Seconds latest_until = node.gap.until;
+  Seconds longest = node.gap.padded_length();
   for (const Link child : {node.left, node.right}) {
     if (child != kNone) {
-      node.latest_until = std::max(node.latest_until, nodes_[child].latest_until);
-      node.longest = std::max(node.longest, nodes_[child].longest);
+      latest_until = std::max(latest_until, nodes_[child].latest_until);
+      longest = std::max(longest, nodes_[child].longest);
     }
   }
+  const bool is_same = latest_until == node.latest_until && longest == node.longest;
+  node.latest_until = latest_until;
+  node.longest = longest;
+  return !is_same;
 }
 
 void GapIndex::split(Link link, const Gap& at, Link& before, Link& after) {
@@ -60,33 +69,15 @@ GapIndex::Link GapIndex::join(Link before, Link after) {
   return after;
 }
 
-GapIndex::Link GapIndex::insert_into(Link link, Link added) {
-  Node& fresh = nodes_[added];
-  if (link == kNone || priority(added) > priority(link)) {
-    split(link, fresh.gap, fresh.left, fresh.right);
-    refresh(added);
-    return added;
-  }
-  Node& node = nodes_[link];
-  node.latest_until = std::max(node.latest_until, fresh.gap.until);
-  node.longest = std::max(node.longest, fresh.gap.padded_length());
-  Link& side = precedes(fresh.gap, node.gap) ? node.left : node.right;
-  side = insert_into(side, added);
-  return link;
-}
-
-GapIndex::Link GapIndex::erase_from(Link link, const Gap& gap) {
-  Node& node = nodes_[link];
+bool GapIndex::erase_from(Link& link, const Gap& gap) {
+  const Link own = link;
+  Node& node = nodes_[own];
   if (node.gap.from == gap.from && node.gap.slot == gap.slot) {
-    const Link rest = join(node.left, node.right);
-    node.left = free_;
-    free_ = link;
-    return rest;
+    link = join(node.left, node.right);
+    node.left = std::exchange(free_, own);
+    return true;
   }
-  Link& side = precedes(gap, node.gap) ? node.left : node.right;
-  side = erase_from(side, gap);
-  refresh(link);
-  return link;
+  return erase_from(precedes(gap, node.gap) ? node.left : node.right, gap) && refresh(own);
 }
 
 void GapIndex::insert(const Gap& gap) {
@@ -97,12 +88,21 @@ void GapIndex::insert(const Gap& gap) {
   } else {
     free_ = nodes_[added].left;
   }
-  nodes_[added].gap = gap;
-  root_ = insert_into(root_, added);
+  const Seconds length = gap.padded_length();
+  Node& fresh = nodes_[added] = {gap, gap.until, length};
+  Link* place = &root_;
+  while (*place != kNone && priority(added) <= priority(*place)) {
+    Node& node = nodes_[*place];
+    node.latest_until = std::max(node.latest_until, gap.until);
+    node.longest = std::max(node.longest, length);
+    place = precedes(gap, node.gap) ? &node.left : &node.right;
+  }
+  split(std::exchange(*place, added), gap, fresh.left, fresh.right);
+  refresh(added);
 }
 
 void GapIndex::erase(Seconds from, TargetId slot) {
-  root_ = erase_from(root_, {from, from, slot});
+  erase_from(root_, {from, from, slot});
 }
 
 GapIndex::Link GapIndex::last_open_when_ready(Link link, const Query& query) const {
@@ -147,6 +147,37 @@ std::optional<Gap> GapIndex::best_fit(Seconds ready, Seconds duration,
   const Link open = last_open_when_ready(root_, query);
   const Link best = first_fit(root_, open == kNone ? ready : nodes_[open].gap.from, query);
   return best == kNone ? std::nullopt : std::optional(nodes_[best].gap);
+}
+
+Gap GapIndex::best_endless(Seconds ready, std::uint64_t& examined) const {
+  // The search for the last gap that is open comes first. That for the first gap to open at the
+  // same time takes the same way down to `fork`.
+  std::uint64_t visited = 0;
+  std::uint64_t above_fork = 0;
+  Link fork = kNone;
+  Link best = kNone;
+  Seconds from(-1);
+  for (Link link = root_; link != kNone; ++visited) {
+    const Node& node = nodes_[best = link];
+    if (node.gap.from > ready) {
+      link = node.left;
+      continue;
+    }
+    if (node.gap.from > from) {
+      from = node.gap.from;
+      fork = link;
+      above_fork = visited;
+    }
+    link = node.right;
+  }
+  visited += fork == kNone ? visited : above_fork;
+  for (Link link = fork; link != kNone; ++visited) {
+    const Node& node = nodes_[link];
+    best = node.gap.from < from ? best : link;
+    link = node.gap.from < from ? node.right : node.left;
+  }
+  examined += visited;
+  return nodes_[best].gap;
 }
 
 void GapIndex::find_last_ending(Link link, Seconds least_from, LastEnding& search) const {

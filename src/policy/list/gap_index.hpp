@@ -32,6 +32,9 @@ class GapIndex {
   /// one that opened last; then the lowest slot. Adds the nodes it visits to `examined`.
   std::optional<Gap> best_fit(Seconds ready, Seconds duration, std::uint64_t& examined) const;
 
+  /// The same where no gap ends and there is one, which needs no step back.
+  Gap best_endless(Seconds ready, std::uint64_t& examined) const;
+
   /// The gap that ends last among those that open before `limit` and last at least `length`; of
   /// several, the longest.
   std::optional<Gap> last_ending(Seconds limit, Seconds length) const;
@@ -70,11 +73,12 @@ class GapIndex {
     }
   };
 
-  void refresh(Link link);
+  /// Returns whether that changed the node.
+  bool refresh(Link link);
   void split(Link link, const Gap& at, Link& before, Link& after);
   Link join(Link before, Link after);
-  Link insert_into(Link link, Link added);
-  Link erase_from(Link link, const Gap& gap);
+  /// Returns whether the nodes above need a refresh.
+  bool erase_from(Link& link, const Gap& gap);
   Link last_open_when_ready(Link link, const Query& query) const;
   Link first_fit(Link link, Seconds from, const Query& query) const;
   void find_last_ending(Link link, Seconds least_from, LastEnding& search) const;

@@ -34,14 +34,11 @@ void Timelines::add_slot(PoolId pool) {
 
 Offer Timelines::best_in_pool(PoolId pool, Seconds ready, Seconds duration,
                               std::uint64_t& examined) const {
-  Offer best;
-  for (const GapIndex* gaps : {&pools_[pool].tails, &pools_[pool].gaps}) {
-    if (const std::optional<Gap> gap = gaps->best_fit(ready, duration, examined)) {
-      const Offer offer = offer_in(*gap, ready, duration);
-      best = is_better(offer, best) ? offer : best;
-    }
-  }
-  return best;
+  const auto& [speed, tails, gaps] = pools_[pool];
+  const Offer at_end =
+      tails.empty() ? Offer() : offer_in(tails.best_endless(ready, examined), ready, duration);
+  const std::optional<Gap> gap = gaps.best_fit(ready, duration, examined);
+  return gap ? std::min(at_end, offer_in(*gap, ready, duration), is_better) : at_end;
 }
 
 Offer Timelines::best_on_slot(TargetId slot, Seconds ready, Seconds duration, Seconds limit) const {
