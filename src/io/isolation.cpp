@@ -347,7 +347,11 @@ Ending IsolatedProcess::finish() {
 }
 
 std::string run_isolated(const std::function<std::string()>& work) {
-  Ending ending = IsolatedProcess(work).finish();
+  return IsolatedProcess(work).result();
+}
+
+std::string IsolatedProcess::result() {
+  Ending ending = finish();
   if (ending.kind == Ending::Kind::kBadInput) {
     throw InputError(ending.text);
   }

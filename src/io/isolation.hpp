@@ -53,6 +53,8 @@ class IsolatedProcess {
   void watch_memory();
   /// Waits for the process. Call it once.
   Ending finish();
+  /// In place of finish(): returns or throws as run_isolated() does.
+  std::string result();
 
  private:
   struct Watch;

@@ -1,5 +1,7 @@
 #include "run/narrator.hpp"
 
+#include <cmath>
+
 #include <spdlog/spdlog.h>
 
 #include "io/diagnostics.hpp"
@@ -7,7 +9,8 @@
 namespace echelon {
 namespace {
 
-constexpr std::size_t kStepsPerUpdate = 512;
+constexpr std::size_t kStepsPerLook = 16;
+constexpr std::chrono::milliseconds kTimeBetweenUpdates{20};
 constexpr auto kEndings = std::to_array<std::string_view>({"ends", "is killed", "fails"});
 
 std::shared_ptr<spdlog::logger> logger_for(spdlog::level::level_enum level) {
@@ -16,6 +19,27 @@ std::shared_ptr<spdlog::logger> logger_for(spdlog::level::level_enum level) {
 }
 
 }  // namespace
+
+std::string rough_time(Seconds time) {
+  if (time < Seconds(100)) {
+    return fmt::format("{:.0f} s", std::ceil(time.value()));
+  }
+  return time < Seconds(6000) ? fmt::format("{:.0f} min", time.value() / 60)
+                              : fmt::format("{:.1f} h", time.value() / 3600);
+}
+
+// Planning and running differ too much for the pace of one to tell of the other.
+std::string run_progress_text(std::size_t tasks, std::size_t placed, std::size_t done,
+                              Seconds spent) {
+  std::string text = fmt::format("{}% placed, {}% done", 100 * std::min(placed, tasks) / tasks,
+                                 100 * std::min(done, tasks) / tasks);
+  if (const std::size_t behind = done > 0 ? done : placed;
+      spent >= Seconds(1) && behind > 0 && behind < tasks) {
+    const Seconds left = spent / static_cast<double>(behind) * static_cast<double>(tasks - behind);
+    text += fmt::format(", about {} {}", rough_time(left), done > 0 ? "left" : "more to plan");
+  }
+  return text;
+}
 
 void announce(const RunOptions& options, std::string_view step) {
   if (const auto log = logger_for(spdlog::level::info)) {
@@ -71,7 +95,9 @@ void Narrator::attempt_ended(const Job& job, const Attempt& attempt) {
                 index(job.id) + 1, kEndings.at(index(attempt.outcome)),
                 printable(platform_.host_names[attempt.host]), attempt.start.value());
   }
-  done_ += attempt.outcome == Outcome::kDone ? 1U : 0U;
+  if (attempt.outcome == Outcome::kDone && ++done_ == 1) {
+    since_ = Clock::now();
+  }
   show_progress();
 }
 
@@ -89,9 +115,13 @@ void Narrator::host_changed(HostId host, Seconds time, Speed speed) {
 }
 
 void Narrator::show_progress() {
-  if (options_.progress && (placed_ + done_) % kStepsPerUpdate == 0) {
-    options_.progress(fmt::format("{}: {}% placed, {}% done", label_,
-                                  100 * std::min(placed_, tasks_) / tasks_, 100 * done_ / tasks_));
+  if (!options_.progress || (placed_ + done_) % kStepsPerLook != 0) {
+    return;
+  }
+  if (const Clock::time_point now = Clock::now(); now >= next_update_) {
+    next_update_ = now + kTimeBetweenUpdates;
+    const Seconds spent(std::chrono::duration<double>(now - since_).count());
+    options_.progress(label_ + ": " + run_progress_text(tasks_, placed_, done_, spent));
   }
 }
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 
 #include <spdlog/fwd.h>
@@ -11,6 +12,12 @@
 #include "model/trace.hpp"
 
 namespace echelon {
+
+/// A time that is left, to as few digits as a guess deserves.
+std::string rough_time(Seconds time);
+/// `spent` counts from the end of the first task, or until then from the start of planning.
+std::string run_progress_text(std::size_t tasks, std::size_t placed, std::size_t done,
+                              Seconds spent);
 
 /// Tells of a step in the log, at level info, and as progress.
 void announce(const RunOptions& options, std::string_view step);
@@ -33,6 +40,8 @@ class Narrator final : public TraceSink, public DecisionSink {
   void host_changed(HostId host, Seconds time, Speed speed) override;
 
  private:
+  using Clock = std::chrono::steady_clock;
+
   void show_progress();
 
   const Platform& platform_;
@@ -43,6 +52,8 @@ class Narrator final : public TraceSink, public DecisionSink {
   std::size_t tasks_;
   std::size_t placed_ = 0;
   std::size_t done_ = 0;
+  Clock::time_point since_ = Clock::now();  ///< When planning began, or else the first task ended.
+  Clock::time_point next_update_;
 };
 
 }  // namespace echelon

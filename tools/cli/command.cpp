@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "config/platforms.hpp"
+#include "io/spec.hpp"
 #include "observe/report/shell_command.hpp"
 
 namespace echelon::cli {
@@ -18,6 +19,13 @@ std::vector<std::string> Arguments::texts(std::string_view option) const {
     all.push_back(value->second);
   }
   return all;
+}
+
+std::optional<std::size_t> Arguments::processes() const {
+  constexpr std::size_t kMostProcesses = 4096;
+  constexpr std::string_view kFlag = "--processes";
+  return has(kFlag) ? std::optional(SpecValue("", kFlag, text(kFlag)).count(1, kMostProcesses))
+                    : std::nullopt;
 }
 
 Scenario Arguments::scenario() const {

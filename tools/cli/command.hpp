@@ -22,6 +22,7 @@ struct Option {
 constexpr Option kJson{"--json", "", "Print JSON in place of tables"};
 constexpr Option kHtml{"--html", "FILE.html",
                        "Write a report with charts, as one file that works offline"};
+constexpr Option kProcesses{"-j,--processes", "N", "Runs at a time (default: one for each core)"};
 constexpr Option kScenarioFile{"SCENARIO", "", "A scenario file; flags override it"};
 constexpr Option kLogFile{"LOG", "", "SWF, or a log of Slurm, PBS, LSF, Grid Engine or Batsim",
                           true};
@@ -36,6 +37,8 @@ struct Arguments {
   bool has(std::string_view option) const { return values.contains(option); }
   std::string text(std::string_view option, std::string_view fallback = {}) const;
   std::vector<std::string> texts(std::string_view option) const;
+  /// What -j asks for. Throws InputError.
+  std::optional<std::size_t> processes() const;
 
   /// The scenario file, if there is one, with the flags on top. Throws InputError.
   Scenario scenario() const;

@@ -43,6 +43,10 @@ void start_logging(std::string_view level) {
   log->set_level(find_named(kLogLevels, "log level", level).level);
 }
 
+bool is_log_detailed() {
+  return spdlog::get("echelon")->should_log(spdlog::level::info);
+}
+
 void log_warnings(const std::vector<std::string>& warnings) {
   for (const std::string& warning : warnings) {
     if (Audience* listener = audience()) {
@@ -64,7 +68,7 @@ void print(std::string_view text) {
 }
 
 ProgressLine::ProgressLine() {
-  if (isatty(STDERR_FILENO) == 0 || spdlog::get("echelon")->should_log(spdlog::level::info)) {
+  if (isatty(STDERR_FILENO) == 0 || is_log_detailed()) {
     return;
   }
   using Clock = std::chrono::steady_clock;

@@ -19,6 +19,8 @@ Audience*& audience();
 
 /// Sets up the logger "echelon" on standard error. Throws InputError for an unknown level.
 void start_logging(std::string_view level);
+/// Whether the log tells more than warnings and errors.
+bool is_log_detailed();
 void log_warnings(const std::vector<std::string>& warnings);
 
 /// Writes to standard output, and throws if that fails.

@@ -3,6 +3,7 @@
 #include "cli/show.hpp"
 #include "cli/simulation_text.hpp"
 #include "echelon/experiment/experiment.hpp"
+#include "study/sweep/process_pool.hpp"
 
 namespace echelon::cli {
 namespace {
@@ -12,14 +13,17 @@ void simulate(const Arguments& arguments, const Function& function, const ToText
   const auto result = [&] {
     const Scenario scenario = arguments.scenario();
     const ProgressLine progress;
-    return function(scenario, {.trace_path = arguments.text("--trace"),
-                               .validate = arguments.has("--validate"),
-                               .progress = progress.printer(),
-                               .jobs_csv_path = arguments.text("--jobs-csv"),
-                               .html_path = arguments.text(kHtml.names),
-                               .chrome_trace_path = arguments.text("--chrome-trace"),
-                               .command = arguments.command_line(),
-                               .splits_overhead = arguments.has("--split")});
+    return function(
+        scenario,
+        {.trace_path = arguments.text("--trace"),
+         .validate = arguments.has("--validate"),
+         .progress = progress.printer(),
+         .jobs_csv_path = arguments.text("--jobs-csv"),
+         .html_path = arguments.text(kHtml.names),
+         .chrome_trace_path = arguments.text("--chrome-trace"),
+         .command = arguments.command_line(),
+         .splits_overhead = arguments.has("--split"),
+         .processes = arguments.processes().value_or(is_log_detailed() ? 1 : usable_cores())});
   }();
   show(result, arguments, to_text);
 }
@@ -64,6 +68,7 @@ std::vector<Command> simulation_commands() {
        {kScenarioFile,
         {"--schedulers", "NAME,...", "Rank these, or all, in one mode (default: flat)"},
         {"--split", "", "Split each overhead into knowledge, placement and control"},
+        kProcesses,
         kJson,
         kHtml,
         {"--trace", "FILE.csv", "Write the first replication's traces, as FILE.MODE.csv"},

@@ -15,7 +15,6 @@
 namespace echelon::cli {
 namespace {
 
-constexpr std::size_t kMostProcesses = 4096;
 constexpr std::string_view kUsualShards = "16";
 
 constexpr Option kVary{"--vary", "NAME=VALUES",
@@ -27,7 +26,6 @@ constexpr Option kGoal{
     "A limit on a figure: 'p95_wait<=10m', 'done_within_24h[account=genomics]>=95%'", false, true};
 constexpr Option kShow{"--show", "FIGURE,...", "The figures in the printed table", false, true};
 constexpr Option kTie{"--tie", "PERCENT", "A lead of no more than this is no win (default: 1%)"};
-constexpr Option kProcesses{"-j,--processes", "N", "Runs at a time (default: one for each core)"};
 constexpr Option kTimeLimit{"--time-limit", "TIME", "Processor time for each run: 90s, 2h"};
 constexpr Option kMemoryLimit{"--memory-limit", "SIZE", "Memory for each run: 500MB, 4GiB"};
 constexpr Option kValidateRuns{"--validate", "",
@@ -84,9 +82,7 @@ SpecValue flag_value(const Arguments& arguments, std::string_view flag,
 
 RunnerOptions runner_options(const Arguments& arguments, const ProgressLine& progress) {
   RunnerOptions options;
-  if (arguments.has("--processes")) {
-    options.processes = flag_value(arguments, "--processes").count(1, kMostProcesses);
-  }
+  options.processes = arguments.processes().value_or(options.processes);
   if (arguments.has(kTimeLimit.names)) {
     options.limits.processor_time = flag_value(arguments, kTimeLimit.names).time();
     if (options.limits.processor_time == Seconds()) {
@@ -138,15 +134,13 @@ std::vector<std::string> shard_command(std::string_view name, const Arguments& a
   return words;
 }
 
-SlurmOptions slurm_options(std::string_view name, const Arguments& arguments,
-                           const RunnerOptions& runner) {
+SlurmOptions slurm_options(std::string_view name, const Arguments& arguments) {
   if (arguments.has("--shard")) {
     throw InputError("--slurm submits all shards; give their number with --shards, not --shard");
   }
   return {shard_command(name, arguments),
           flag_value(arguments, "--shards", kUsualShards).count(1, kMostShards),
-          arguments.has("--processes") ? std::optional(runner.processes) : std::nullopt,
-          arguments.texts("--sbatch")};
+          arguments.processes(), arguments.texts("--sbatch")};
 }
 
 /// Gives each warning once, whether it comes before the runs or with the result.
@@ -213,7 +207,7 @@ class SweepSetup {
     if (!arguments_.has(kSlurm.names)) {
       return false;
     }
-    const SlurmOptions slurm = slurm_options(name_, arguments_, options.runner);
+    const SlurmOptions slurm = slurm_options(name_, arguments_);
     // A shard's cores are not those of the machine that submits.
     options.runner.processes = std::min(options.runner.processes, usable_cores());
     const std::optional<Submission> submission = submit_to_slurm(study, options, slurm);

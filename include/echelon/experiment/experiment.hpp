@@ -29,6 +29,8 @@ struct RunOptions {
   std::string command = {};
   /// Makes compare() fill in ModeResult::split, which takes up to two more runs for each mode.
   bool splits_overhead = false;
+  /// How many of compare()'s runs may go on at a time. Each needs its own memory.
+  std::size_t processes = 1;
 };
 
 // Both functions simulate in child processes, so they may be called any number of times, but not

@@ -1,6 +1,7 @@
 #include "study/compare/batch.hpp"
 
 #include <algorithm>
+#include <chrono>
 #include <deque>
 #include <filesystem>
 
@@ -72,9 +73,9 @@ class VariantFiles {
 
 /// Some variants, each on the same instances.
 struct Batch {
-  Batch(const Settings& given, const RunOptions& wishes, std::vector<Variant> wanted, bool compares)
+  Batch(const Settings& given, RunOptions wishes, std::vector<Variant> wanted, bool compares)
       : settings(given),
-        options(wishes),
+        options(std::move(wishes)),
         variants(std::move(wanted)),
         replications(compares ? given.scenario.replications : 1),
         breaks_down(!compares && given.has_many_jobs()),
@@ -95,7 +96,7 @@ struct Batch {
   }
 
   const Settings& settings;
-  const RunOptions& options;
+  RunOptions options;
   std::vector<Variant> variants;
   std::size_t replications;
   bool breaks_down;
@@ -110,7 +111,7 @@ struct Batch {
 
 std::string simulate_packed(Batch& batch, const Laboratory& laboratory, std::size_t variant,
                             bool is_first, Warnings& warnings) {
-  // This is a child, and its parent has those of loading.
+  // Those of loading are told apart.
   warnings = {};
   const Testbed& testbed = laboratory.testbed();
   TraceSinks observers;
@@ -171,7 +172,45 @@ std::string simulate_packed(Batch& batch, const Laboratory& laboratory, std::siz
   return std::move(parcel).bytes();
 }
 
-/// Runs in a process of its own. The platform is loaded once, and each run forks from there.
+/// In the process of one run. Runs that go on together take turns on the line of progress.
+void share_progress(Batch& batch, std::size_t run) {
+  const std::size_t runs = batch.replications * batch.variants.size();
+  const std::size_t turns = std::clamp<std::size_t>(batch.options.processes, 1, runs);
+  if (batch.options.progress) {
+    batch.options.progress = [=, show = batch.options.progress](std::string_view line) {
+      const auto turn =
+          std::chrono::steady_clock::now().time_since_epoch() / std::chrono::seconds(2);
+      if (static_cast<std::size_t>(turn) % turns == run % turns) {
+        show(fmt::format("[{}/{}] {}", run + 1, runs, line));
+      }
+    };
+  }
+}
+
+/// Results are taken in the order of the runs, so the first fault is the same on any machine.
+std::string simulate_all(Batch& batch, Laboratory& laboratory, Warnings& warnings) {
+  std::string results;
+  std::deque<IsolatedProcess> running;
+  for (std::size_t run = 0; run < batch.replications * batch.variants.size(); ++run) {
+    const std::size_t replication = run / batch.variants.size();
+    laboratory.reseed(batch.settings.scenario.seed + replication);
+    running.emplace_back([&] {
+      share_progress(batch, run);
+      return simulate_packed(batch, laboratory, run % batch.variants.size(), replication == 0,
+                             warnings);
+    });
+    if (running.size() >= batch.options.processes) {
+      results += running.front().result();
+      running.pop_front();
+    }
+  }
+  for (IsolatedProcess& process : running) {
+    results += process.result();
+  }
+  return results;
+}
+
+/// Runs in a process of its own. The platform is loaded once, and several runs fork from there.
 std::string run_batch(Batch& batch) {
   Warnings warnings;
   Laboratory laboratory(batch.settings, batch.options, warnings);
@@ -187,15 +226,12 @@ std::string run_batch(Batch& batch) {
   }
   warn_of_summaries(batch.settings.scenario, batch.variants, laboratory, warnings);
 
-  std::string results;
-  for (std::size_t replication = 0; replication < batch.replications; ++replication) {
-    laboratory.reseed(batch.settings.scenario.seed + replication);
-    for (std::size_t variant = 0; variant < batch.variants.size(); ++variant) {
-      results += run_isolated(
-          [&] { return simulate_packed(batch, laboratory, variant, replication == 0, warnings); });
-    }
-  }
   Parcel texts;
+  if (batch.replications * batch.variants.size() == 1) {
+    texts.put_texts(warnings.messages());
+    return simulate_packed(batch, laboratory, 0, true, warnings) + std::move(texts).bytes();
+  }
+  const std::string results = simulate_all(batch, laboratory, warnings);
   texts.put_texts(warnings.messages());
   return results + std::move(texts).bytes();
 }

@@ -8,6 +8,7 @@
 
 #include "cluster/host_speeds.hpp"
 #include "run/laboratory.hpp"
+#include "run/narrator.hpp"
 #include "run/run_warnings.hpp"
 #include "run/summary_warnings.hpp"
 #include "study/sweep/class_figures.hpp"
@@ -17,14 +18,6 @@ namespace echelon {
 namespace {
 
 using WallClock = std::chrono::steady_clock;
-
-std::string rough_time(Seconds time) {
-  if (time < Seconds(100)) {
-    return fmt::format("{:.0f} s", std::ceil(time.value()));
-  }
-  return time < Seconds(6000) ? fmt::format("{:.0f} min", time.value() / 60)
-                              : fmt::format("{:.1f} h", time.value() / 3600);
-}
 
 RunStatus status_after(Ending::Kind kind) {
   switch (kind) {
