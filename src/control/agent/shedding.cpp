@@ -59,12 +59,12 @@ void LocalQueue::give_up(const WaitingTask& task) {
 }
 
 bool LocalQueue::shed_newest(Flops work) {
-  std::optional<WaitingTask> newest = policy_->take_newest(*this);
+  std::optional<WaitingTask> newest = policy_->take_newest();
   if (!newest) {
     return false;
   }
   std::vector<WaitingTask> surplus;
-  for (; newest && take_off(*newest, work); newest = policy_->take_newest(*this)) {
+  for (; newest && take_off(*newest, work); newest = policy_->take_newest()) {
     --waiting_;
     waiting_cores_ -= newest->width;
     surplus.push_back(*newest);

@@ -35,7 +35,7 @@ class Easy final : public QueuePolicy {
     return take_all(line_);
   }
 
-  std::optional<WaitingTask> take_newest(const Cores& /*cores*/) override {
+  std::optional<WaitingTask> take_newest() override {
     const std::optional<WaitingTask> task = take_last(line_);
     if (task && !unindexed_.empty() && unindexed_.back() == task->order) {
       unindexed_.pop_back();

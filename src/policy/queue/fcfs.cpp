@@ -18,9 +18,7 @@ class Fcfs final : public QueuePolicy {
   }
 
   std::vector<WaitingTask> drain() override { return take_all(line_); }
-  std::optional<WaitingTask> take_newest(const Cores& /*cores*/) override {
-    return take_last(line_);
-  }
+  std::optional<WaitingTask> take_newest() override { return take_last(line_); }
   bool has_waiting(TaskKind /*kind*/) const override { return !line_.empty(); }
 
  private:

@@ -34,20 +34,16 @@ class Pull final : public QueuePolicy {
     return take_all(maps_, take_all(reduces_, ordinary_->drain()));
   }
 
-  std::optional<WaitingTask> take_newest(const Cores& cores) override {
+  std::optional<WaitingTask> take_newest() override {
     if (!waits_for_heartbeat()) {
-      return ordinary_->take_newest(cores);
+      return ordinary_->take_newest();
+    }
+    if (ordinary_->has_waiting(TaskKind::kOrdinary)) {
+      return std::nullopt;
     }
     const bool is_reduce =
         maps_.empty() || (!reduces_.empty() && reduces_.rbegin()->first > maps_.rbegin()->first);
-    TaskLine& line = is_reduce ? reduces_ : maps_;
-    if (const std::optional<WaitingTask> other = ordinary_->take_newest(cores)) {
-      if (other->order > line.rbegin()->first) {
-        return other;
-      }
-      ordinary_->push(*other, cores);
-    }
-    return take_last(line);
+    return take_last(is_reduce ? reduces_ : maps_);
   }
 
   bool has_waiting(TaskKind kind) const override {

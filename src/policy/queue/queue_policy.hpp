@@ -120,8 +120,8 @@ class QueuePolicy {
   /// Gives up all waiting tasks, in any order.
   virtual std::vector<WaitingTask> drain() = 0;
   /// Gives up the task that came last, without a walk through the others. Nothing if none waits, or
-  /// if the policy gives tasks up only by drain().
-  virtual std::optional<WaitingTask> take_newest(const Cores& /*cores*/) { return std::nullopt; }
+  /// if the policy can give up those that wait only by drain().
+  virtual std::optional<WaitingTask> take_newest() { return std::nullopt; }
   /// Whether a task waits that would go before a backup of this kind.
   virtual bool has_waiting(TaskKind kind) const = 0;
 
