@@ -62,7 +62,7 @@ echelon_module(policy USES model stats LINKS Boost::headers)
 
 echelon_module(control USES model kernel policy LINKS Boost::headers)
 target_link_libraries(echelon_control PUBLIC tsl::robin_map)
-echelon_module(network USES model io formats LINKS PkgConfig::SimGrid)
+echelon_module(network USES model io formats LINKS PkgConfig::SimGrid tsl::robin_map)
 echelon_module(cluster USES model io kernel policy control network)
 echelon_module(config USES model io formats generate policy control network cluster LINKS ${CMAKE_DL_LIBS})
 echelon_module(observe USES model stats io control network config LINKS PkgConfig::Nettle ZLIB::ZLIB)

@@ -6,35 +6,38 @@ namespace echelon {
 namespace {
 
 // SimGrid's model CM02 weighs a flow by 1 ÷ latency, or as for one second if there is none. Only
-// ratios matter, but its solver takes sums of weights below 1e-5 for zero, and aborts if a weight
-// or a rounding error falls on the wrong side of that.
+// ratios matter. The limits keep a light flow from being lost in the rounding of a sum of weights.
 double weight_for_latency(Seconds latency) {
   return 0.01 / (latency > Seconds() ? std::clamp(latency.value(), 1e-7, 100.0) : 1);
 }
 
 }  // namespace
 
-Bundle::Bundle(Start start, Seconds latency)
-    : start_(std::move(start)), weight_(weight_for_latency(latency)) {}
+Bundle::Bundle(const Links& links, Seconds latency, std::function<void()> due)
+    : weight_(weight_for_latency(latency)), due_(std::move(due)) {
+  for (const simgrid::s4u::Link* link : links) {
+    links_.push_back(engine::id_of(*link));
+  }
+}
 
-void Bundle::add(TransferId transfer, Bytes size) {
+Bytes Bundle::add(TransferId transfer, Bytes size) {
   // A flow that has ended in this instant is about to say so, and the next one starts then.
-  const bool has_ended = flow_ != nullptr && !catch_up();
+  const bool has_ended = flow_ && !catch_up();
   members_.emplace(moved_ + size, transfer);
   if (!has_ended) {
     aim();
   }
+  return moved_ + size;
 }
 
-bool Bundle::remove(TransferId transfer) {
-  const auto member = std::ranges::find(members_, transfer, &std::pair<Bytes, TransferId>::second);
+bool Bundle::remove(TransferId transfer, Bytes mark) {
   const bool has_ended = !catch_up();
-  if (has_ended && member->first == members_.begin()->first) {
+  if (has_ended && mark == members_.begin()->first) {
     return false;
   }
-  members_.erase(member);
+  members_.erase({mark, transfer});
   if (empty()) {
-    engine::stop_flow(*flow_);
+    engine::flows().stop(*flow_);
   } else if (!has_ended) {
     aim();
   }
@@ -42,7 +45,7 @@ bool Bundle::remove(TransferId transfer) {
 }
 
 std::vector<TransferId> Bundle::take_arrived() {
-  flow_ = nullptr;
+  flow_.reset();
   moved_ = members_.begin()->first;
   std::vector<TransferId> arrived = take_up_to(moved_);
   if (!empty()) {
@@ -53,12 +56,12 @@ std::vector<TransferId> Bundle::take_arrived() {
 
 Bundle::Remains Bundle::cut() {
   catch_up();
-  engine::stop_flow(*flow_);
+  engine::flows().stop(*flow_);
   return {take_up_to(moved_), take_up_to(Bytes::infinite())};
 }
 
 bool Bundle::catch_up() {
-  const Bytes left = engine::left_of(*flow_);
+  const Bytes left = engine::flows().left_of(*flow_);
   moved_ = members_.begin()->first - left / static_cast<double>(members_.size());
   return left > Bytes();
 }
@@ -72,11 +75,11 @@ std::vector<TransferId> Bundle::take_up_to(Bytes mark) {
 }
 
 void Bundle::aim() {
-  if (flow_ == nullptr) {
-    flow_ = &start_();
+  if (!flow_) {
+    flow_ = engine::flows().start(links_, due_);
   }
   const auto count = static_cast<double>(members_.size());
-  engine::shape_flow(*flow_, (members_.begin()->first - moved_) * count, weight_ * count);
+  engine::flows().shape(*flow_, (members_.begin()->first - moved_) * count, weight_ * count);
 }
 
 }  // namespace echelon

@@ -3,25 +3,23 @@
 #include <set>
 
 #include "network/flow_cap.hpp"
-#include "network/simgrid/engine.hpp"
+#include "network/flow_engine.hpp"
 
 namespace echelon {
 
 /// Transfers between the same two places with the same latency. Fair sharing moves them at one
-/// rate, so a single SimGrid flow with their joint weight carries them all. That matters because
-/// SimGrid works out the rate of every flow anew whenever one starts or ends.
+/// rate, so a single flow with their joint weight carries them all, and changes its bottleneck for
+/// them all.
 class Bundle {
  public:
-  /// Starts the flow of a bundle, as engine::start_flow() does.
-  using Start = std::function<engine::Flow&()>;
-
-  /// The flow's end means that transfers have arrived, and must lead to take_arrived().
-  Bundle(Start start, Seconds latency);
+  /// `due` means that transfers have arrived, and must lead to take_arrived().
+  Bundle(const Links& links, Seconds latency, std::function<void()> due);
 
   bool empty() const { return members_.empty(); }
-  void add(TransferId transfer, Bytes size);
+  /// Returns the transfer's mark.
+  Bytes add(TransferId transfer, Bytes size);
   /// Returns false, and keeps it, if it is arriving just now.
-  bool remove(TransferId transfer);
+  bool remove(TransferId transfer, Bytes mark);
   std::vector<TransferId> take_arrived();
 
   struct Remains {
@@ -38,12 +36,13 @@ class Bundle {
   /// Makes the flow end when the next member does.
   void aim();
 
-  Start start_;
+  std::vector<LinkId> links_;
   double weight_;
+  std::function<void()> due_;
 
-  engine::Flow* flow_ = nullptr;
+  std::optional<FlowId> flow_;
   Bytes moved_;  ///< For a member that has been here from the start.
-  /// Each with the value of `moved_` at which it has arrived.
+  /// Each with its mark: the value of `moved_` at which it has arrived.
   std::set<std::pair<Bytes, TransferId>> members_;
 };
 

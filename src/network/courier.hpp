@@ -4,13 +4,15 @@
 #include <memory>
 
 #include "network/delivery.hpp"
+#include "network/flow_engine.hpp"
 #include "network/testbed.hpp"
 
 namespace echelon {
 
 class Traffic;
 
-/// Carries data between hosts, as the testbed's transfer model says.
+/// Carries data between hosts, as the testbed's transfer model says. Transfers that contend move
+/// only under engine::run().
 class Courier {
  public:
   /// Gets a transfer whose end was not known at its start, and the time at which it has ended.

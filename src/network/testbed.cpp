@@ -79,7 +79,7 @@ Way Testbed::way_between(Place from, Place to, Links& links) const {
     route = {route.latency + link.figures.latency,
              std::min(route.bandwidth, link.figures.bandwidth)};
     if (is_contended_) {
-      links.push_back(&engine::link_named(link.name));
+      links.push_back(engine::find_link(link.name));
     }
   }
   return is_contended_ ? loaded_->way_over(links, from, to) : Way{from, to, route};

@@ -3,14 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "io/isolation.hpp"
-
 namespace echelon {
-namespace {
-
-constexpr std::string_view kFlowProblem = "SimGrid cannot start a flow";
-
-}  // namespace
 
 Traffic::Traffic(const SimGridPlatform& platform, std::optional<std::size_t> flows_per_host,
                  Arrived arrived)
@@ -36,7 +29,7 @@ void Traffic::call_off(Delivery first, Delivery last, Seconds now) {
     Transfer& transfer = transfers_.at(id);
     transfer.is_called_off = true;
     if (const auto bundle = transfer.lane ? bundles_.find(*transfer.lane) : bundles_.end();
-        bundle != bundles_.end() && bundle->second.remove(id)) {
+        bundle != bundles_.end() && bundle->second.remove(id, transfer.mark)) {
       if (bundle->second.empty()) {
         bundles_.erase(bundle);
       }
@@ -100,15 +93,6 @@ void Traffic::begin(TransferId id, Seconds now) {
   }
 }
 
-Bundle::Start Traffic::start_of(const Lane& lane, const Links* links) {
-  return [this, lane, links]() -> engine::Flow& {
-    const auto due = [this, lane] { collect(lane); };
-    return links != nullptr ? engine::start_flow(*links, due)
-                            : engine::start_flow(platform_.endpoint(lane.from.as<HostId>()),
-                                                 platform_.endpoint(lane.to.as<HostId>()), due);
-  };
-}
-
 void Traffic::join(TransferId id, const Lane& lane, Seconds now) {
   Transfer& transfer = transfers_.at(id);
   if (transfer.is_called_off) {
@@ -116,12 +100,13 @@ void Traffic::join(TransferId id, const Lane& lane, Seconds now) {
     return;
   }
   transfer.lane = lane;
-  const auto [bundle, is_new] =
-      bundles_.try_emplace(lane, start_of(lane, transfer.way.links), lane.latency);
-  {
-    const CrashGuard guard(platform_.path(), kFlowProblem);
-    bundle->second.add(id, transfer.size);
+  auto bundle = bundles_.find(lane);
+  const bool is_new = bundle == bundles_.end();
+  if (is_new) {
+    const auto due = [this, lane] { collect(lane); };
+    bundle = bundles_.try_emplace(lane, platform_.links_of(transfer.way), lane.latency, due).first;
   }
+  transfer.mark = bundle->second.add(id, transfer.size);
   if (!is_new || transfer.way.changing == nullptr) {
     return;
   }
@@ -136,12 +121,12 @@ void Traffic::join(TransferId id, const Lane& lane, Seconds now) {
 }
 
 void Traffic::follow_bandwidth(const ChangingLink& link, Seconds now) {
-  if (!engine::has_flows(*link.link)) {
+  if (!engine::flows().has_flows(engine::id_of(*link.link))) {
     followed_.erase(&link);
     return;
   }
   const ChangingLink::Reading reading = link.read(ProfileKind::kBandwidth, now);
-  engine::set_bandwidth(*link.link, Bandwidth(reading.value));
+  engine::flows().set_bandwidth(engine::id_of(*link.link), Bandwidth(reading.value));
   if (reading.until != kNever) {
     schedule(reading.until, [this, &link, reading] { follow_bandwidth(link, reading.until); });
   }

@@ -9,9 +9,9 @@
 
 namespace echelon {
 
-/// The transfers that contend for links. SimGrid shares out the bandwidth; latencies, profiles and
-/// the cap are applied here. Its own link profiles would fail or upset the flows under way, and a
-/// step is scheduled only for a link in use, so that a profile cannot keep the engine running.
+/// The transfers that contend for links. LinkSharing shares out the bandwidth; latencies, profiles
+/// and the cap are applied here. A step is scheduled only for a link in use, so that a profile
+/// cannot keep the engine running.
 class Traffic {
  public:
   using Arrived = std::function<void(Delivery delivery, Seconds time)>;
@@ -48,6 +48,7 @@ class Traffic {
     bool is_last_try = false;
     bool is_called_off = false;
     std::optional<Lane> lane = {};  ///< While it is in a bundle.
+    Bytes mark = {};                ///< Its mark there.
   };
 
   void schedule(Seconds time, std::function<void()> step);
@@ -56,7 +57,6 @@ class Traffic {
   void offer(TransferId id, Seconds now);
   void begin(TransferId id, Seconds now);
   void join(TransferId id, const Lane& lane, Seconds now);
-  Bundle::Start start_of(const Lane& lane, const Links* links);
   void follow_bandwidth(const ChangingLink& link, Seconds now);
   void collect(const Lane& lane);
   void cut(const Lane& lane);

@@ -52,7 +52,7 @@ struct Way {
   Route route;
   const ChangingRoute* changing = nullptr;  ///< If a link has a profile.
   bool has_fat_pipe = false;                ///< A link that flows do not share.
-  /// Under contention, unless both ends are slaves, for which SimGrid has a route.
+  /// Under contention, unless both ends are slaves, for which the platform has a route.
   const Links* links = nullptr;
 };
 

@@ -103,8 +103,7 @@ void Simulation::advance(Seconds until, std::size_t most_instants) {
   }
 }
 
-// SimGrid moves the flows on between our instants. Task ends stay in our own queue, behind one of
-// its timers, which is many times quicker than an activity each.
+// The engine moves the flows on between our instants.
 void Simulation::set_engine_alarm() {
   const Seconds next = events_.next_time();
   if (instants_left_ == 0 || !goes_on()) {

@@ -63,6 +63,7 @@ class CensusTaker final : public XmlVisitor {
   void open(const XmlElement& element) override {
     line_ = element.line;
     note_mentions(element);
+    zone_routes_.open(element);
     const std::string_view name = element.name;
     const bool is_zone = name == "zone" || name == "AS";
     const bool is_host = name == "host" || name == "peer";
@@ -84,37 +85,41 @@ class CensusTaker final : public XmlVisitor {
     }
     if (is_zone) {
       open_.push_back({std::string(element.find("id").value_or("")),
-                       element.find("routing").value_or(""), element.line});
+                       std::string(element.find("routing").value_or("")), element.line});
     }
   }
 
   void close(std::string_view name) override {
+    zone_routes_.close(name);
     if (name != "zone" && name != "AS") {
       return;
     }
-    const Zone zone = std::move(open_.back());
+    if (const Zone& zone = open_.back();
+        zone.members > kLargeZone && (zone.routing == "Full" || zone.routing == "Floyd")) {
+      large_.push_back(zone);
+    }
     open_.pop_back();
-    if (zone.routing != "Full" && zone.routing != "Floyd") {
-      return;
-    }
-    const std::size_t most =
-        zone.routing == "Full" ? limits::kFullZoneMembers : limits::kFloydZoneMembers;
-    if (!zone.has_routes && zone.members > kLargeZone) {
-      result_.zones_without_routes.insert(zone.id);
-    } else if (zone.members > static_cast<double>(most)) {
-      refuse(path_, zone.line,
-             fmt::format("the limit is {} members in a zone with {} routing, and {} has {}; divide "
-                         "it, or use <cluster> or Dijkstra",
-                         most, zone.routing, in_quotes(zone.id), zone.members));
-    }
   }
 
-  PlatformCensus finish() && { return std::move(result_); }
+  PlatformCensus finish() && {
+    result_.many_zones = std::move(zone_routes_).finish();
+    if (result_.many_zones) {
+      for (const auto& [id, zone] : result_.many_zones->zones) {
+        if (zone.is_followed_by_us) {
+          result_.zones_without_routes.insert(id);
+        }
+      }
+    }
+    for (const Zone& zone : large_) {
+      check_table(zone);
+    }
+    return std::move(result_);
+  }
 
  private:
   struct Zone {
     std::string id;
-    std::string_view routing;
+    std::string routing;
     Line line;
     double members = 0;
     bool has_routes = false;
@@ -126,6 +131,20 @@ class CensusTaker final : public XmlVisitor {
     double cores_each = 0;
     double name_bytes_each = 0;
   };
+
+  void check_table(const Zone& zone) {
+    const std::size_t most =
+        zone.routing == "Full" ? limits::kFullZoneMembers : limits::kFloydZoneMembers;
+    if (!zone.has_routes) {
+      result_.zones_without_routes.insert(zone.id);
+    } else if (zone.members > static_cast<double>(most) &&
+               !result_.zones_without_routes.contains(zone.id)) {
+      refuse(path_, zone.line,
+             fmt::format("the limit is {} members in a zone with {} routing, and {} has {}; divide "
+                         "it, or use <cluster> or Dijkstra",
+                         most, zone.routing, in_quotes(zone.id), zone.members));
+    }
+  }
 
   void require_within(double count, std::size_t most, std::string_view what) const {
     if (count > static_cast<double>(most)) {
@@ -208,6 +227,8 @@ class CensusTaker final : public XmlVisitor {
   PlatformCensus result_;
   Line line_{};
   std::vector<Zone> open_;
+  std::vector<Zone> large_;  ///< Those with a table of all pairs.
+  ZoneRouteReader zone_routes_;
   Hosts last_;
   double zones_ = 0;
   double hosts_ = 0;

@@ -3,6 +3,7 @@
 #include <set>
 #include <string>
 
+#include "formats/platform/zone_routes.hpp"
 #include "io/xml.hpp"
 
 namespace echelon {
@@ -14,8 +15,10 @@ enum class Detail : std::uint8_t { kRoutes, kFlows };
 struct PlatformCensus {
   /// The names of hosts, routers, zones and links that routes use.
   std::set<std::string, std::less<>> mentioned;
-  /// Large zones that have no route, for which SimGrid would still fill a table of all pairs.
+  /// Zones of which SimGrid is to know no route, and for which it would still fill a table of all
+  /// pairs.
   std::set<std::string, std::less<>> zones_without_routes;
+  std::optional<ManyZones> many_zones;
 };
 
 /// Counts what the file would make, and makes none of it. Throws InputError beyond a limit.

@@ -28,6 +28,7 @@ class Preparer final : public XmlVisitor {
     result_.path = path;
     result_.detail = detail;
     result_.profiles = std::move(profiles);
+    result_.many_zones = std::move(census_.many_zones);
     for (const auto& [name, link] : result_.profiles.links) {
       changing_links_.insert(name);
       census_.mentioned.insert(name);
@@ -38,6 +39,11 @@ class Preparer final : public XmlVisitor {
 
   void open(const XmlElement& element) override {
     if (skipped_depth_ > 0 || is_left_out(element)) {
+      ++skipped_depth_;
+      return;
+    }
+    if (result_.many_zones && is_zone_route(element.name)) {
+      note_symmetry(element);
       ++skipped_depth_;
       return;
     }
@@ -65,7 +71,13 @@ class Preparer final : public XmlVisitor {
     }
   }
 
-  PlatformXml finish() && { return std::move(result_); }
+  PlatformXml finish() && {
+    if (!std::ranges::all_of(changing_links_,
+                             [&](const std::string& link) { return links_.contains(link); })) {
+      result_.topologies.clear();
+    }
+    return std::move(result_);
+  }
 
  private:
   bool is_left_out(const XmlElement& element) {
@@ -112,6 +124,10 @@ class Preparer final : public XmlVisitor {
     const std::string zone(element.find("id").value_or(""));
     if (!result_.uniform_zones.contains(zone)) {
       result_.radical_sizes[zone] = radical->size();
+      if (auto topology = Topology::parse(element.find("topology").value_or(""),
+                                          element.find("topo_parameters").value_or(""))) {
+        result_.topologies.emplace(zone, std::move(*topology));
+      }
       return radical->text();
     }
     for (const std::uint64_t number : numbers_with_mentioned_links(zone, changing_links_)) {

@@ -7,6 +7,7 @@
 #include "formats/platform/abridged_cluster.hpp"
 #include "formats/platform/platform_census.hpp"
 #include "formats/platform/platform_profiles.hpp"
+#include "formats/platform/topology.hpp"
 #include "io/diagnostics.hpp"
 #include "io/input_file.hpp"
 
@@ -20,6 +21,8 @@ struct PlatformXml {
   /// without the profiles, which it must not apply, and the settings that would change the model.
   std::string text;
   PlatformProfiles profiles;
+  /// If set, `text` has no <zoneRoute>.
+  std::optional<ManyZones> many_zones;
   /// Of the first Wi-Fi zone or link.
   std::optional<Line> wifi;
 
@@ -29,6 +32,8 @@ struct PlatformXml {
   std::map<std::string, AbridgedCluster, std::less<>> abridged;
   /// By zone, for clusters that are not flat: the hosts in the radical.
   std::map<std::string, std::size_t, std::less<>> radical_sizes;
+  /// By zone. Empty if a profile may make the links of one unequal.
+  std::map<std::string, Topology, std::less<>> topologies;
   /// Zones in which every host has the same link to one switch.
   std::set<std::string, std::less<>> uniform_zones;
   /// For hosts that have a switch port of their own, a text that is equal where the ports are.

@@ -17,7 +17,6 @@
 #include "io/text.hpp"
 #include "model/platform_builder.hpp"
 #include "network/simgrid/power_state.hpp"
-#include "network/simgrid/simgrid_routes.hpp"
 
 namespace echelon {
 
@@ -110,6 +109,7 @@ class SimGridPlatform::TreeReader {
     builder_.open_zone(zone.get_name());
     const std::size_t first_slave = platform_.hosts_.size();
     const std::size_t first_disk = platform_.disks_.size();
+    const SiteId first_site = next_site();
     std::map<std::string, SiteId> sites;
     for (const Member& member : members) {
       if (member.host.get_property("slaves") == nullptr && computes(member)) {
@@ -124,6 +124,7 @@ class SimGridPlatform::TreeReader {
         read_aggregate(member, slaves);
       }
     }
+    add_topology(zone, members, first_site);
     for (const s4u::NetZone* inner : zone.get_children()) {
       read_zone(*inner);
     }
@@ -142,6 +143,21 @@ class SimGridPlatform::TreeReader {
         platform_.agent_hosts_.push_back({&member.host, role == "master", slaves});
       }
     }
+  }
+
+  void add_topology(const s4u::NetZone& zone, const std::vector<Member>& members, SiteId first) {
+    const auto found = xml_.topologies.find(zone.get_name());
+    if (found == xml_.topologies.end() || found->second.host_count() != members.size() ||
+        index(next_site()) - index(first) != members.size()) {
+      return;
+    }
+    std::vector<std::size_t> gateways;
+    for (std::size_t host = 0; host < members.size(); ++host) {
+      if (xml_.singled_out.contains(members[host].name)) {
+        gateways.push_back(host);
+      }
+    }
+    platform_.add_topology(found->second, first, std::move(gateways));
   }
 
   void add_disks(const Member& member, IdRange<HostId> zone) {
@@ -278,7 +294,7 @@ class SimGridPlatform::TreeReader {
           {id, found->second[ProfileKind::kSpeed], found->second[ProfileKind::kState]});
     }
     if (site == next_site()) {
-      platform_.sites_.add({id, {}, {}, {}});
+      platform_.sites_.add({id, site});
     } else if (!platform_.sites_[site].second) {
       platform_.sites_[site].second = id;
     }
@@ -309,10 +325,9 @@ SimGridPlatform::SimGridPlatform(const PlatformXml& xml, std::optional<std::size
 
 void SimGridPlatform::find_changing_links(const PlatformXml& xml) {
   for (const auto& [name, profiles] : xml.profiles.links) {
-    std::vector<s4u::Link*> links{s4u::Link::by_name_or_null(name)};
+    std::vector<s4u::Link*> links{engine::find_link(name)};
     if (links.front() == nullptr) {
-      links = {s4u::Link::by_name_or_null(name + "_UP"),
-               s4u::Link::by_name_or_null(name + "_DOWN")};
+      links = {engine::find_link(name + "_UP"), engine::find_link(name + "_DOWN")};
     }
     for (s4u::Link* link : links) {
       if (link == nullptr) {
@@ -340,37 +355,6 @@ std::vector<const ChangingLink*> SimGridPlatform::changing_links() const {
   return links;
 }
 
-const ChangingRoute* SimGridPlatform::changing_route(HostId from, HostId to) const {
-  if (changing_links_.empty() || from == to) {
-    return nullptr;
-  }
-  route(site_of(from), site_of(to));
-  const auto found = changing_routes_.find(pair_of(site_of(from), site_of(to)));
-  return found == changing_routes_.end() ? nullptr : &found->second;
-}
-
-Way SimGridPlatform::way(HostId from, HostId to) const {
-  const Route stated = route(site_of(from), site_of(to));
-  return {Place(from), Place(to), stated, changing_route(from, to),
-          fat_pipes_.contains(pair_of(site_of(from), site_of(to)))};
-}
-
-Way SimGridPlatform::way_over(const Links& links, Place from, Place to) const {
-  Seconds latency;
-  for (const s4u::Link* link : links) {
-    latency += Seconds(link->get_latency());
-  }
-  const std::uint64_t key = pair_of(SiteId{~0U}, SiteId{other_ways_++});
-  const Route stated = summarize(links, latency, key);
-  const auto changing = changing_routes_.find(key);
-  return {from,
-          to,
-          stated,
-          changing == changing_routes_.end() ? nullptr : &changing->second,
-          fat_pipes_.contains(key),
-          &links};
-}
-
 std::optional<std::string> SimGridPlatform::property(HostId host, const std::string& name) const {
   const char* value = endpoint(host).get_property(name);
   if (const char* older = endpoint(host).get_property("watt_per_state");
@@ -378,68 +362,6 @@ std::optional<std::string> SimGridPlatform::property(HostId host, const std::str
     return wattage_of_older_form(older, endpoint(host).get_core_count());
   }
   return value == nullptr ? std::nullopt : std::optional<std::string>(value);
-}
-
-Route SimGridPlatform::route(SiteId from, SiteId to) const {
-  Site& source = sites_[from];
-  source.routes.resize(sites_.size());
-  std::optional<Route>& known = source.routes[index(to)];
-  if (!known) {
-    const std::optional<HostId> receiver = from == to ? source.second : sites_[to].first;
-    known = receiver ? look_up(source.first, *receiver) : Route();
-  }
-  return *known;
-}
-
-Route SimGridPlatform::best_route_out_of(SiteId from) const {
-  std::optional<Route>& known = sites_[from].best_route_out;
-  if (!known) {
-    Route best{kNever, Bandwidth()};
-    for (const SiteId to : sites_.ids()) {
-      if (to != from) {
-        const Route other = route(from, to);
-        best = {std::min(best.latency, other.latency), std::max(best.bandwidth, other.bandwidth)};
-      }
-    }
-    known = best;
-  }
-  return *known;
-}
-
-Route SimGridPlatform::summarize(const std::vector<s4u::Link*>& links, Seconds latency,
-                                 std::uint64_t sites) const {
-  Route stated{latency};
-  Route steady;
-  Seconds off_links = latency;
-  std::vector<const ChangingLink*> changing;
-  for (const s4u::Link* link : links) {
-    off_links -= Seconds(link->get_latency());
-    const double crossings = crossings_of(*link, links);
-    if (const auto found = changing_links_.find(link); found != changing_links_.end()) {
-      changing.push_back(&found->second);
-      // SimGrid's own figure may have been changed for a flow.
-      stated.bandwidth = std::min(stated.bandwidth, found->second.stated.bandwidth / crossings);
-    } else {
-      steady.latency += Seconds(link->get_latency());
-      steady.bandwidth = std::min(steady.bandwidth, Bandwidth(link->get_bandwidth()) / crossings);
-    }
-    if (detail_ == Detail::kFlows && !link->is_shared()) {
-      fat_pipes_.insert(sites);
-    }
-  }
-  stated.bandwidth = std::min(stated.bandwidth, steady.bandwidth);
-  if (!changing.empty()) {
-    // A Vivaldi zone adds latency of its own; less than this is a rounding error.
-    steady.latency += off_links > latency * 1e-12 ? off_links : Seconds();
-    changing_routes_.try_emplace(sites, steady, std::move(changing));
-  }
-  return stated;
-}
-
-Route SimGridPlatform::look_up(HostId from, HostId to) const {
-  const SimGridRoute route = simgrid_route(path_, {tree_.host_names[from], endpoint(from)},
-                                           {tree_.host_names[to], endpoint(to)});
-  return summarize(route.links, route.latency, pair_of(site_of(from), site_of(to)));
 }
 
 }  // namespace echelon

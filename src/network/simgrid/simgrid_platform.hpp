@@ -1,12 +1,13 @@
 #pragma once
 
+#include <deque>
 #include <memory>
 #include <optional>
 #include <unordered_map>
-#include <unordered_set>
 
 #include "model/network.hpp"
 #include "model/platform.hpp"
+#include "model/range_routes.hpp"
 #include "network/agent_latencies.hpp"
 #include "network/changing_route.hpp"
 #include "network/disk.hpp"
@@ -15,8 +16,10 @@
 
 namespace echelon {
 
+struct SimGridRoute;
+
 /// A platform that SimGrid has loaded: its tree, and its routes, looked up when first needed.
-class SimGridPlatform final : public Network {
+class SimGridPlatform final : public Network, public RangeRoutes {
  public:
   /// Starts the engine. Throws InputError.
   SimGridPlatform(const TextFile& file, Detail detail, std::optional<std::size_t> max_depth,
@@ -42,6 +45,8 @@ class SimGridPlatform final : public Network {
   Way way(HostId from, HostId to) const;
   /// `links` must outlive the way.
   Way way_over(const Links& links, Place from, Place to) const;
+  /// Of one of these ways.
+  Links links_of(const Way& way) const;
   const IdVector<DiskId, Disk>& disks() const { return disks_; }
 
   /// By rising host, for the slaves that have any.
@@ -55,6 +60,8 @@ class SimGridPlatform final : public Network {
   Route route(SiteId from, SiteId to) const override;
   Route best_route_out_of(SiteId from) const override;
   SiteId site_of(HostId host) const override { return hosts_[host].site; }
+  bool has_topologies() const override { return !topologies_.empty(); }
+  Route best_route_into(SiteId from, SiteId first, SiteId last) const override;
 
  private:
   struct Slave {
@@ -62,11 +69,30 @@ class SimGridPlatform final : public Network {
     SiteId site{};
   };
 
+  struct KnownRoute {
+    Route stated;
+    const ChangingRoute* changing = nullptr;
+    bool has_fat_pipe = false;
+    bool is_known = false;
+  };
+
+  /// A torus or a fat tree, with a site for each host.
+  struct TopologyZone {
+    Topology topology;
+    IdRange<SiteId> sites;
+    std::vector<std::size_t> gateways;
+    std::vector<KnownRoute> by_hops = {};
+  };
+
   struct Site {
     HostId first{};
-    std::optional<HostId> second;
-    std::vector<std::optional<Route>> routes;
-    std::optional<Route> best_route_out;
+    /// The first site that has the same routes, apart from those within its topology.
+    SiteId proxy{};
+    std::optional<HostId> second = {};
+    TopologyZone* topology = nullptr;
+    std::vector<KnownRoute> routes = {};  ///< If the sites are few.
+    std::optional<Route> best_route_out = {};
+    std::optional<Route> best_route_to_other_zones = {};
   };
 
   struct AgentHost {
@@ -78,16 +104,18 @@ class SimGridPlatform final : public Network {
   class AgentPlaces;
   class TreeReader;
 
-  static std::uint64_t pair_of(SiteId from, SiteId to) {
-    return (std::uint64_t{index(from)} << 32U) | index(to);
-  }
-
   AgentPlaces& places() const;
   const simgrid::s4u::Link* master_link() const;
   void find_changing_links(const PlatformXml& xml);
-  Route summarize(const std::vector<simgrid::s4u::Link*>& links, Seconds latency,
-                  std::uint64_t sites) const;
-  Route look_up(HostId from, HostId to) const;
+
+  // In site_routes.cpp.
+  void add_topology(const Topology& topology, SiteId first, std::vector<std::size_t> gateways);
+  KnownRoute& place_for(SiteId from, SiteId to) const;
+  const KnownRoute& known_route(SiteId from, SiteId to) const;
+  Route best_route_to_other_zones(SiteId from) const;
+  static Bandwidth narrowest(const Links& links);
+  KnownRoute summarize(const Links& links, Seconds latency) const;
+  SimGridRoute look_up(HostId from, HostId to) const;
 
   std::string path_;
   Detail detail_;
@@ -99,11 +127,11 @@ class SimGridPlatform final : public Network {
   mutable std::shared_ptr<AgentPlaces> places_;
   IdVector<DiskId, Disk> disks_;
   IdVector<DiskId, const simgrid::s4u::Host*> disk_hosts_;
-  mutable std::uint32_t other_ways_ = 0;  ///< Made by way_over().
   std::unordered_map<const simgrid::s4u::Link*, ChangingLink> changing_links_;
-  // By pair_of().
-  mutable std::unordered_map<std::uint64_t, ChangingRoute> changing_routes_;
-  mutable std::unordered_set<std::uint64_t> fat_pipes_;
+  std::deque<TopologyZone> topologies_;
+  /// If the sites are many.
+  mutable std::unordered_map<std::size_t, KnownRoute> scattered_routes_;
+  mutable std::deque<ChangingRoute> changing_routes_;
 };
 
 }  // namespace echelon

@@ -8,6 +8,7 @@
 #include <simgrid/s4u/Link.hpp>
 
 #include "io/isolation.hpp"
+#include "network/simgrid/zone_router.hpp"
 
 namespace echelon {
 namespace {
@@ -29,30 +30,38 @@ RouteEnd route_end(const SimGridPlatform& platform, const std::string& name) {
 }  // namespace
 
 double crossings_of(const simgrid::s4u::Link& link, const Links& route) {
-  return link.is_shared() ? static_cast<double>(std::ranges::count(route, &link)) : 1;
+  const auto crossings = std::ranges::count(route, &link);
+  return crossings > 1 && link.is_shared() ? static_cast<double>(crossings) : 1;
 }
 
 SimGridRoute simgrid_route(const std::string& path, const RouteEnd& from, const RouteEnd& to) {
-  const std::string problem =
-      fmt::format("there is no route from {} to {} (add one, or use --transfer fixed:SECONDS)",
-                  in_quotes(from.name), in_quotes(to.name));
-  std::vector<simgrid::s4u::Link*> links;
+  const auto problem = [&] {
+    return fmt::format("there is no route from {} to {} (add one, or use --transfer fixed:SECONDS)",
+                       in_quotes(from.name), in_quotes(to.name));
+  };
+  Links links;
   double latency = 0;
   try {
-    const CrashGuard guard(path, problem);
-    from.host.route_to(&to.host, links, &latency);
+    std::optional<CrashGuard> guard;
+    const auto beware = [&] { guard.emplace(path, problem()); };
+    links = ZoneRouter::instance().route(from.host, to.host, latency, std::cref(beware));
   } catch (const std::exception& error) {
-    refuse(path, kWholeFile, fmt::format("{}: {}", problem, printable(error.what())));
+    refuse(path, kWholeFile, fmt::format("{}: {}", problem(), printable(error.what())));
   }
   if (links.empty() && latency == 0) {
-    refuse(path, kWholeFile, problem);
+    refuse(path, kWholeFile, problem());
   }
   if (latency > 1e24 || std::ranges::any_of(links, [](const simgrid::s4u::Link* link) {
         return link->get_bandwidth() < 1e-24;
       })) {
-    refuse(path, kWholeFile, problem + ": a link on it has no bandwidth or an endless latency");
+    refuse(path, kWholeFile, problem() + ": a link on it has no bandwidth or an endless latency");
   }
   return {std::move(links), Seconds(latency)};
+}
+
+Links links_of_known_route(const simgrid::s4u::Host& from, const simgrid::s4u::Host& to) {
+  double latency = 0;
+  return ZoneRouter::instance().route(from, to, latency, [] {});
 }
 
 ListedRoute list_route(const SimGridPlatform& platform, const std::string& from,

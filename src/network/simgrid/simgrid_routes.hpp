@@ -21,6 +21,9 @@ struct SimGridRoute {
 /// Throws InputError, for the platform at `path`, if there is no route that can carry data.
 SimGridRoute simgrid_route(const std::string& path, const RouteEnd& from, const RouteEnd& to);
 
+/// For hosts of two sites between which simgrid_route() has found a route.
+Links links_of_known_route(const simgrid::s4u::Host& from, const simgrid::s4u::Host& to);
+
 /// Between any two hosts that prepare_platform() was told to show, slaves or not, with the stated
 /// figures. Throws InputError.
 ListedRoute list_route(const SimGridPlatform& platform, const std::string& from,

@@ -87,14 +87,6 @@ inline const s4u::NetZone* outermost_zone(const s4u::Engine& engine) {
   return zone;
 }
 
-inline s4u::Host* add_host(simgrid::kernel::routing::NetZoneImpl& zone, const std::string& name) {
-#if SIMGRID_VERSION >= 40000
-  return zone.add_host(name, {1.0});
-#else
-  return zone.create_host(name, {1.0});
-#endif
-}
-
 inline s4u::Link* add_link(simgrid::kernel::routing::NetZoneImpl& zone, const std::string& name,
                            double bandwidth) {
 #if SIMGRID_VERSION >= 40000
