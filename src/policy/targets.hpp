@@ -44,6 +44,8 @@ struct Request {
 
   const Needs* needs = nullptr;    ///< Null unless it needs more than cores.
   std::span<const Bid> bids = {};  ///< By submaster, if they have bid for the task.
+  /// In place of inputs: when it can start at each site of the targets, or one time for all.
+  std::span<const Seconds> ready = {};
 
   bool was_asked(TargetId target) const { return std::ranges::find(asked, target) != asked.end(); }
 };
@@ -84,9 +86,9 @@ class Targets {
   /// finish is no earlier than that.
   virtual Offer earliest_finish(const Request& request) = 0;
   /// The earliest finish on any target but `best`.
-  virtual Seconds finish_without(TargetId best, Request request) {
+  virtual Offer best_without(TargetId best, Request request) {
     request.asked = {&best, 1};
-    return earliest_finish(request).finish;
+    return earliest_finish(request);
   }
   /// One target's offer for a task of one core.
   virtual Offer offer_on(TargetId target, const Request& request) = 0;

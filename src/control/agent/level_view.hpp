@@ -30,8 +30,6 @@ class LevelView final : public Level {
   void hand(TaskId task, std::span<const Dependency> inputs);
   /// From when on tasks are planned.
   void set_time(Seconds now) { now_ = now; }
-  /// It points into this object, until a request for another task.
-  Request request(TaskId task);
   void count_task(TaskId task, TargetId target);
   /// A target that holds so many of the task's inputs that it beats the earliest finish, which
   /// knows only of those that edges carry.
@@ -44,6 +42,7 @@ class LevelView final : public Level {
   bool offers_are_bounds() const override {
     return context_.rules.mode.has_windows() && !context_.beliefs.manages_slaves();
   }
+  bool has_timelines() const override { return is_timed() && !offers_are_bounds(); }
   bool has_bids() const override { return bids_.is_open(); }
   Seconds path_time(TargetId target) const override { return bids_.path_time(target); }
   Seconds now() const override { return now_; }
@@ -69,8 +68,14 @@ class LevelView final : public Level {
   Offer earliest_finish(TaskId task) override {
     return targets_->targets().earliest_finish(request(task));
   }
-  Seconds finish_without(TaskId task, TargetId best) override {
-    return targets_->targets().finish_without(best, request(task));
+  Offer best_without(TaskId task, TargetId best) override {
+    return targets_->targets().best_without(best, request(task));
+  }
+  Request request(TaskId task) override;
+  Seconds earliest_finish_from(std::span<const Seconds> ready, Flops work) override {
+    Request request{now_, work, {}, {}};
+    request.ready = ready;
+    return targets_->targets().earliest_finish(request).finish;
   }
   RandomStream& random() override;
   void note(TaskId task, std::string_view label, double value) override;

@@ -1,4 +1,4 @@
-#include "policy/list/picking.hpp"
+#include "policy/list/finish_ranking.hpp"
 #include "policy/list/ranks.hpp"
 #include "policy/list/scheduler.hpp"
 
@@ -15,10 +15,7 @@ class Dls final : public Scheduler {
     if (static_levels_.size() == 0) {
       find_static_levels();
     }
-    const auto [dynamic_level, task] = ready_.take_best(frontier, [&](TaskId ready) {
-      return (static_levels_[ready] + medians_[ready] - level().earliest_finish(ready).finish)
-          .value();
-    });
+    const auto [dynamic_level, task] = ready_.take_best(frontier);
     level().note(task, "static level", static_levels_[task].value());
     level().note(task, "dynamic level", dynamic_level);
     return task;
@@ -51,7 +48,8 @@ class Dls final : public Scheduler {
 
   IdVector<TaskId, Seconds> medians_;
   IdVector<TaskId, Seconds> static_levels_;
-  FallingScores ready_;
+  FinishRanking ready_{
+      level(), {.lead = [this](TaskId task) { return static_levels_[task] + medians_[task]; }}};
 };
 
 }  // namespace

@@ -82,9 +82,9 @@ Offer HostTargets::earliest_finish(const Request& request) {
   return own_offers_.empty() ? Offer() : own_offers_.front();
 }
 
-Seconds HostTargets::finish_without(TargetId best, Request request) {
-  return request.needs == nullptr ? within_->finish_without(best, request)
-                                  : Targets::finish_without(best, request);
+Offer HostTargets::best_without(TargetId best, Request request) {
+  return request.needs == nullptr ? within_->best_without(best, request)
+                                  : Targets::best_without(best, request);
 }
 
 Offer HostTargets::offer_on(TargetId target, const Request& request) {

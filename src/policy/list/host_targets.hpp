@@ -23,7 +23,7 @@ class HostTargets final : public Targets {
   TargetFacts facts(TargetId target) const override { return within_->facts(target); }
   MeanCosts mean_costs() const override { return within_->mean_costs(); }
   Offer earliest_finish(const Request& request) override;
-  Seconds finish_without(TargetId best, Request request) override;
+  Offer best_without(TargetId best, Request request) override;
   Offer offer_on(TargetId target, const Request& request) override;
   std::span<const Offer> wide_offers() const override {
     return own_offers_.empty() ? within_->wide_offers() : own_offers_;

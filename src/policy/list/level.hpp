@@ -17,6 +17,8 @@ class Level {
   virtual bool is_master() const = 0;
   /// Whether a target may do worse than its offer, so that the agent asks several for a quote.
   virtual bool offers_are_bounds() const = 0;
+  /// Whether a target starts a task at the end of its timeline or in a gap, and never frees time.
+  virtual bool has_timelines() const = 0;
   /// Whether the targets are submasters that have answered a call for bids in this plan.
   virtual bool has_bids() const = 0;
   /// The Scheduler::path_time() that one of them has bid.
@@ -46,7 +48,11 @@ class Level {
   // Offers commit nothing. The task's parents must be placed.
   virtual Offer offer(TaskId task, TargetId target) = 0;
   virtual Offer earliest_finish(TaskId task) = 0;
-  virtual Seconds finish_without(TaskId task, TargetId best) = 0;
+  virtual Offer best_without(TaskId task, TargetId best) = 0;
+  /// It points into the level, until anything is asked about another task.
+  virtual Request request(TaskId task) = 0;
+  /// Of a made-up task of one core, with `ready` as in a Request.
+  virtual Seconds earliest_finish_from(std::span<const Seconds> ready, Flops work) = 0;
 
   /// This level's own stream.
   virtual RandomStream& random() = 0;

@@ -1,4 +1,4 @@
-#include "policy/list/picking.hpp"
+#include "policy/list/finish_ranking.hpp"
 #include "policy/list/scheduler.hpp"
 
 namespace echelon {
@@ -9,11 +9,13 @@ class MaxMin final : public Scheduler {
   using Scheduler::Scheduler;
 
   TaskId pick(const Frontier& frontier) override {
-    const auto [finish, task] = best_ready(
-        frontier, [&](TaskId ready) { return level().earliest_finish(ready).finish.value(); });
+    const auto [finish, task] = ready_.take_best(frontier);
     level().note(task, "earliest finish", finish);
     return task;
   }
+
+ private:
+  FinishRanking ready_{level(), {.is_later_better = true}};
 };
 
 }  // namespace

@@ -1,4 +1,4 @@
-#include "policy/list/picking.hpp"
+#include "policy/list/finish_ranking.hpp"
 #include "policy/list/scheduler.hpp"
 
 namespace echelon {
@@ -9,14 +9,13 @@ class MinMin final : public Scheduler {
   using Scheduler::Scheduler;
 
   TaskId pick(const Frontier& frontier) override {
-    const auto [score, task] = ready_.take_best(
-        frontier, [&](TaskId ready) { return -level().earliest_finish(ready).finish.value(); });
-    level().note(task, "earliest finish", -score);
+    const auto [score, task] = ready_.take_best(frontier);
+    level().note(task, "earliest finish", 0 - score);
     return task;
   }
 
  private:
-  FallingScores ready_;
+  FinishRanking ready_{level(), {}};
 };
 
 }  // namespace

@@ -1,9 +1,15 @@
 #include "policy/list/search_tree.hpp"
 
 #include <algorithm>
+#include <array>
 
 namespace echelon {
 namespace {
+
+// So many sites are as quickly searched without their distances.
+constexpr std::size_t kFewSites = 16;
+// Of a task with more inputs, only the last to leave its site gives a bound.
+constexpr std::size_t kFewInputs = 8;
 
 Outlook merged(const Outlook& a, const Outlook& b) {
   return {std::max(a.speed, b.speed), std::min(a.free_from, b.free_from),
@@ -28,6 +34,19 @@ std::size_t split_point(std::span<const SearchTree::Leaf> leaves) {
       std::ranges::equal_range(leaves, leaves[middle].site, {}, &SearchTree::Leaf::site);
   return static_cast<std::size_t>((site.begin() == leaves.begin() ? site.end() : site.begin()) -
                                   leaves.begin());
+}
+
+Seconds least_arrival(const RangeRoutes& routes, std::span<const Input> inputs, SiteId first,
+                      SiteId last) {
+  Seconds least;
+  for (const Input& input : inputs) {
+    if (input.site < first || input.site > last) {
+      least = std::max(
+          least,
+          input.finish + routes.best_route_into(input.site, first, last).time_for(input.bytes));
+    }
+  }
+  return least;
 }
 
 }  // namespace
@@ -129,15 +148,7 @@ void SearchTree::search_leaves(Link link, Seconds ready, Search& search) {
 }
 
 void SearchTree::search_site(Link link, SiteId site, Search& search) {
-  Seconds ready = search.request.now;
-  const Input* last = nullptr;
-  for (const Input& input : search.request.inputs) {
-    const Seconds arrival = input.finish + routes_.route(input.site, site).time_for(input.bytes);
-    if (arrival > ready) {
-      ready = arrival;
-      last = &input;
-    }
-  }
+  const auto [ready, last] = last_arrival(search.request, routes_, site);
   if (last != nullptr && last->holder && last->site == site) {
     ++examined_;
     keep_better(search.best,
@@ -157,10 +168,62 @@ void SearchTree::search_sites(Link link, Seconds least_ready, Search& search) {
   }
 }
 
+// As search_sites(), but each half gets its inputs no sooner than its nearest site does.
+void SearchTree::search_topology(Link link, Sites sites, Seconds least_ready,
+                                 const Distances& distances, Search& search) {
+  if (sites.size() == 1) {
+    search_sites(link, least_ready, search);
+    return;
+  }
+  struct Half {
+    Link link;
+    Sites sites;
+    Seconds ready = {};
+    Seconds finish = {};
+  };
+  const Link right = nodes_[link].right;
+  const auto split = std::ranges::lower_bound(sites, right, {}, &std::pair<SiteId, Link>::second);
+  std::array halves{Half{link + 1, {sites.begin(), split}}, Half{right, {split, sites.end()}}};
+  for (Half& half : halves) {
+    half.ready = least_ready;
+    half.finish = bound(half.link, half.ready, search.request.work);
+    if (may_win(half.link, half.finish, search)) {
+      half.ready =
+          std::max(half.ready, least_arrival(distances.routes, distances.inputs,
+                                             half.sites.front().first, half.sites.back().first));
+      half.finish = bound(half.link, half.ready, search.request.work);
+    }
+  }
+  if (halves[1].finish < halves[0].finish) {
+    std::swap(halves[0], halves[1]);
+  }
+  for (const Half& half : halves) {
+    if (may_win(half.link, half.finish, search)) {
+      search_topology(half.link, half.sites, half.ready, distances, search);
+    }
+  }
+}
+
+void SearchTree::search_from_ready_times(Search& search) {
+  const Request& request = search.request;
+  for (std::size_t site = 0; site < request.ready.size(); ++site) {
+    const Link root = request.ready.size() == 1 ? 0 : site_roots_[site].second;
+    const Seconds ready = std::max(request.now, request.ready[site]);
+    if (may_win(root, bound(root, ready, request.work), search)) {
+      search_leaves(root, ready, search);
+    }
+  }
+}
+
 Offer SearchTree::search(const Request& request, Leaves& leaves) {
   Search search{request, leaves, {node_of_leaf_.size(), {{}, {}, request.to_beat, {}}}, {}};
+  if (!request.ready.empty()) {
+    search_from_ready_times(search);
+    return search.best.offer;
+  }
   // The input that is last to leave its site bounds the ready time of every other site.
   Seconds least_ready = request.now;
+  std::span<const Input> last_to_leave;
   if (site_roots_.size() > 1) {
     for (const Input& input : request.inputs) {
       const Seconds arrival =
@@ -168,6 +231,7 @@ Offer SearchTree::search(const Request& request, Leaves& leaves) {
       if (arrival > least_ready) {
         least_ready = arrival;
         search.searched_site = input.site;
+        last_to_leave = {&input, 1};
       }
     }
   }
@@ -178,7 +242,15 @@ Offer SearchTree::search(const Request& request, Leaves& leaves) {
       search_site(root->second, *site, search);
     }
   }
-  search_sites(0, least_ready, search);
+  const auto* ranges =
+      site_roots_.size() > kFewSites ? dynamic_cast<const RangeRoutes*>(&routes_) : nullptr;
+  if (ranges != nullptr && ranges->has_topologies() && !request.inputs.empty()) {
+    search_topology(0, site_roots_, least_ready,
+                    {*ranges, request.inputs.size() > kFewInputs ? last_to_leave : request.inputs},
+                    search);
+  } else {
+    search_sites(0, least_ready, search);
+  }
   return search.best.offer;
 }
 

@@ -3,6 +3,7 @@
 #include <memory_resource>
 #include <vector>
 
+#include "model/range_routes.hpp"
 #include "policy/targets.hpp"
 
 namespace echelon {
@@ -80,12 +81,23 @@ class SearchTree {
     std::optional<SiteId> searched_site;
   };
 
+  /// The sites below a node, and their roots.
+  using Sites = std::span<const std::pair<SiteId, Link>>;
+  /// What bounds the ready times in a topology.
+  struct Distances {
+    const RangeRoutes& routes;
+    std::span<const Input> inputs;
+  };
+
   Link build_node(std::span<const Leaf> leaves, std::size_t first_leaf, Link parent);
   Seconds bound(Link link, Seconds ready, Flops work);
   bool may_win(Link link, Seconds bound, const Search& search) const;
   template <class Visit>
   void visit_children(Link link, Seconds ready, Search& search, const Visit& visit);
   void search_sites(Link link, Seconds least_ready, Search& search);
+  void search_topology(Link link, Sites sites, Seconds least_ready, const Distances& distances,
+                       Search& search);
+  void search_from_ready_times(Search& search);
   void search_site(Link link, SiteId site, Search& search);
   void search_leaves(Link link, Seconds ready, Search& search);
 
@@ -95,6 +107,23 @@ class SearchTree {
   std::pmr::vector<std::pair<SiteId, Link>> site_roots_;
   std::uint64_t examined_ = 0;
 };
+
+struct LastArrival {
+  Seconds time;
+  const Input* input = nullptr;  ///< Null if all are there at once.
+};
+
+/// At a target of `site` that holds none of the inputs.
+inline LastArrival last_arrival(const Request& request, const SiteRoutes& routes, SiteId site) {
+  LastArrival last{request.now};
+  for (const Input& input : request.inputs) {
+    const Seconds arrival = input.finish + routes.route(input.site, site).time_for(input.bytes);
+    if (arrival > last.time) {
+      last = {arrival, &input};
+    }
+  }
+  return last;
+}
 
 /// When all inputs have reached a target at `site`, where those that `is_local` need no transfer.
 template <class IsLocal>

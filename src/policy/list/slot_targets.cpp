@@ -74,16 +74,16 @@ Offer SlotTargets::earliest_finish(const Request& request) {
 }
 
 // The tree's outlooks stay as they are, since they need only be bounds.
-Seconds SlotTargets::finish_without(TargetId best, Request request) {
+Offer SlotTargets::best_without(TargetId best, Request request) {
   if (request.width > 1 || !request.durations.empty()) {
-    return Targets::finish_without(best, request);
+    return Targets::best_without(best, request);
   }
   prepare_for(request);
   request.asked = {&best, 1};
   timelines_.hide(best);
   const Offer second = tree_.search(request, *this);
   timelines_.reveal(best);
-  return second.finish;
+  return second;
 }
 
 Offer SlotTargets::offer_on(TargetId target, const Request& request) {

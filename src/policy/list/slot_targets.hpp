@@ -25,7 +25,7 @@ class SlotTargets final : public Targets, private SearchTree::Leaves {
   }
   MeanCosts mean_costs() const override;
   Offer earliest_finish(const Request& request) override;
-  Seconds finish_without(TargetId best, Request request) override;
+  Offer best_without(TargetId best, Request request) override;
   Offer offer_on(TargetId target, const Request& request) override;
   std::span<const Offer> wide_offers() const override { return wide_offers_; }
   void commit(const Request& request, const Offer& offer) override;
