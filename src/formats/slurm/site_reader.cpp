@@ -10,7 +10,6 @@
 #include "formats/slurm/values.hpp"
 #include "io/any_case.hpp"
 #include "io/limits.hpp"
-#include "io/numbers.hpp"
 #include "io/suggestion.hpp"
 #include "io/text.hpp"
 
@@ -41,30 +40,8 @@ void merge(Record& record, const Record& more) {
   std::ranges::copy(more.values, std::back_inserter(record.values));
 }
 
-Record renamed(const Record& row,
-               std::initializer_list<std::pair<std::string_view, std::string_view>> keys) {
-  Record record;
-  for (const auto& [column, key] : keys) {
-    if (const Value* value = row.find({column});
-        value != nullptr && record.find({key}) == nullptr) {
-      record.values.emplace_back(*value).key = key;
-    }
-  }
-  return record;
-}
-
 bool are_alike(const Node& a, const Node& b) {
   return a.capacity == b.capacity && a.features == b.features && a.gpu_types == b.gpu_types;
-}
-
-std::string xml_text(std::string_view name) {
-  std::string text;
-  for (const char c : printable(name)) {
-    text += std::string_view("<>&\"").find(c) == std::string_view::npos
-                ? std::string(1, c)
-                : fmt::format("&#{};", int{c});
-  }
-  return text;
 }
 
 }  // namespace
@@ -92,65 +69,6 @@ void SiteReader::read(const TextFile& file) {
     warnings_.add(path_, kWholeFile,
                   "there is no SelectType, so jobs share nodes, as they do since Slurm 23.11; for "
                   "an older one, pass --slurm-set SelectType=select/linear");
-  }
-}
-
-void SiteReader::read_sinfo(const TextFile& file) {
-  const Table table =
-      read_table(file, {"nodelist", "hostnames"}, "what sinfo -N prints", warnings_);
-  if (table.header.find({"cpus"}) == nullptr) {
-    refuse(path_, table.header.values.front().line,
-           "the output of sinfo needs the column CPUS; try sinfo -N -o '%N|%P|%c|%m|%G|%f|%w|%l'");
-  }
-  if (table.header.find({"availfe"}) != nullptr) {
-    left_out_.insert("the features, which sinfo -l cuts short");
-  }
-  for (const Record& row : table.rows) {
-    Record node = renamed(row, {{"nodelist", "nodename"},
-                                {"hostnames", "nodename"},
-                                {"cpus", "cpus"},
-                                {"memory", "realmemory"},
-                                {"gres", "gres"},
-                                {"availfeatures", "features"},
-                                {"features", "features"},
-                                {"weight", "weight"},
-                                {"state", "state"},
-                                {"threads", "threadspercore"}});
-    if (node.find({"nodename"}) == nullptr || node.find({"cpus"}) == nullptr) {
-      refuse(path_, row.values.front().line,
-             "the row has no node or no CPUs; is the file truncated?");
-    }
-    for (const Value& value : node.values) {
-      if (value.text.ends_with('+') && (value.key == "cpus" || value.key == "realmemory")) {
-        value.reject("the same for all nodes of a row, as sinfo -N gives it");
-      }
-      // sinfo -O cuts a cell at 20 characters, unless it is given a width.
-      if (value.key == "gres" && table.is_aligned && value.text.size() == 20 &&
-          !value.text.ends_with(')') &&
-          !parse_count(value.text.substr(value.text.rfind(':') + 1))) {
-        value.reject("whole, as sinfo -O Gres:100 gives it");
-      }
-    }
-    take_node(node, true);
-    Record partition = renamed(row, {{"partition", "partitionname"},
-                                     {"timelimit", "maxtime"},
-                                     {"priotier", "prioritytier"},
-                                     {"priojobfactor", "priorityjobfactor"},
-                                     {"oversubscribe", "oversubscribe"}});
-    if (partition.find({"partitionname"}) == nullptr) {
-      continue;
-    }
-    // With -o %all there are two such columns, and the first has the star.
-    const auto first = std::ranges::find(row.values, "partition", &Value::key);
-    std::string& name = partition.values.front().text;
-    name.resize(name.size() - (name.ends_with('*') ? 1 : 0));
-    for (const std::string& host : node.values.front().hosts()) {
-      node_named(host).partitions.insert(name);
-    }
-    if (first->text.ends_with('*')) {
-      partition.values.push_back({"default", "Default", "YES", path_, first->line});
-    }
-    take_partition(partition, true);
   }
 }
 
@@ -438,26 +356,6 @@ SlurmSite SiteReader::finish() && {
     }
   }
   return std::move(site_);
-}
-
-TextFile platform_of(const SlurmSite& site, const std::string& path) {
-  std::string xml = fmt::format(
-      R"(<?xml version="1.0"?><!DOCTYPE platform SYSTEM "https://simgrid.org/simgrid.dtd">)"
-      R"(<platform version="4.1"><zone id="{}" routing="Cluster">)",
-      xml_text(site.name.empty() ? "cluster" : site.name) +
-          (std::ranges::count(site.nodes, site.name, &Node::name) > 0 ? " cluster" : ""));
-  for (const Node& node : site.nodes) {
-    const auto [cores, gpus, memory] = node.capacity;
-    xml += fmt::format(
-        R"(<host id="{0}" speed="1Gf" core="{1}"><prop id="gpus" value="{2}"/>{3}</host>)"
-        R"(<link id="{0}" bandwidth="125MBps" latency="50us" sharing_policy="SPLITDUPLEX"/>)"
-        R"(<host_link id="{0}" up="{0}_UP" down="{0}_DOWN"/>)",
-        xml_text(node.name), cores, gpus,
-        memory < Bytes::infinite()
-            ? fmt::format(R"(<prop id="memory" value="{:.0f}B"/>)", memory.value())
-            : "");
-  }
-  return {path, xml + R"(<router id="the switch"/></zone></platform>)"};
 }
 
 }  // namespace echelon::slurm
