@@ -2,48 +2,18 @@
 
 #include <nlohmann/json.hpp>
 
-#include "policy/priority/fair_share.hpp"
-#include "study/compare/explanation.hpp"
 #include "study/inspect/inspection.hpp"
 #include "study/waits/log_backtest.hpp"
 #include "support/dax.hpp"
-#include "support/slurm_case.hpp"
+#include "support/slurm_rules.hpp"
 
 namespace echelon::test {
 namespace {
 
 using testing::AllOf;
 using testing::Contains;
-using testing::DoubleNear;
 using testing::ElementsAre;
 using testing::HasSubstr;
-using testing::Pointwise;
-
-class SlurmRules : public SlurmCase {
- protected:
-  static nlohmann::json explained(const Scenario& scenario, std::size_t job) {
-    const auto render = [](const Explanation& explanation) { return to_json(explanation); };
-    return nlohmann::json::parse(explain(scenario, {job, {}}, {}, render).text)["tasks"][0];
-  }
-
-  /// Each as "reason from-until".
-  static std::vector<std::string> reasons(const Scenario& scenario, std::size_t job) {
-    std::vector<std::string> all;
-    for (const nlohmann::json task = explained(scenario, job);
-         const auto& each : task.at("reasons")) {
-      all.push_back(fmt::format("{} {}-{}", each["reason"].get<std::string>(),
-                                each["from"].get<double>(), each["until"].get<double>()));
-    }
-    return all;
-  }
-
-  /// One job holds a node of two until 600, and the second needs both.
-  Scenario with_a_gap(const std::string& settings, const std::vector<LoggedJob>& later) const {
-    std::vector<LoggedJob> jobs{{0, 600, 10, 4}, {10, 60, 1, 8, {{"NNodes", "2"}}}};
-    jobs.insert(jobs.end(), later.begin(), later.end());
-    return site("NodeName=n[1-2] CPUs=4\n" + settings, jobs, "slurm");
-  }
-};
 
 TEST_F(SlurmRules, AJobGoesWhereItsMemoryGpusAndFeaturesAre) {
   const Scenario scenario = site(
@@ -149,12 +119,6 @@ TEST_F(SlurmRules, AQosGoesAheadOnlyOfThoseThatItMayPreempt) {
   EXPECT_THAT(
       order({job(0, "low"), job(1, "low"), job(2, "normal"), job(3, "urgent"), job(4, "top")}),
       ElementsAre(0, 240, 180, 120, 60));
-}
-
-TEST_F(SlurmRules, ALimitOnNodesCountsAsALimit) {
-  Scenario scenario = site("NodeName=n[1-4] CPUs=1", {{0, 900, 15}, {0, 900, 15}});
-  scenario.qos = folder.write("qos.txt", "Name|MaxTRESPU\nnormal|node=1\n");
-  EXPECT_EQ(run(scenario).metrics.limit_wait_share, 1);
 }
 
 TEST_F(SlurmRules, ReservationsMayRepeatOrLackNodesAndOutagesAnEnd) {
@@ -356,50 +320,6 @@ TEST_F(SlurmRules, AWaitingJobHoldsUpOnlyTheNodesOfItsPartition) {
               ElementsAre(0, 60, 0, 60));
 }
 
-// Age is 1000 × 1200 / 3600, the size 600 × (1/2 + 2/8) / 2, the partition 100 × 1/4, the QOS 50 ×
-// 2/10.
-TEST_F(SlurmRules, APriorityIsTheSumOfItsWeightedFactors) {
-  Scenario scenario = site(
-      "NodeName=n[1-2] CPUs=4\nPartitionName=p Nodes=ALL Default=YES\nPartitionName=q Nodes=ALL "
-      "PriorityJobFactor=4\n"
-      "PriorityWeightAge=1000 PriorityMaxAge=60 PriorityWeightJobSize=600 "
-      "PriorityWeightPartition=100 PriorityWeightQOS=50",
-      {{0, 1300, 30, 8, {{"NNodes", "2"}}}, {0, 60, 1, 2}});
-  scenario.qos = folder.write("qos.txt", "Name|Priority\nnormal|2\nhigh|10\n");
-  const nlohmann::json notes = explained(scenario, 2)["notes"];
-  EXPECT_NEAR(notes["age"], 333.33, 0.01);
-  EXPECT_EQ(notes["job size"], 225);
-  EXPECT_EQ(notes["partition"], 25);
-  EXPECT_EQ(notes["QOS"], 10);
-  EXPECT_EQ(notes["priority"], 593);
-}
-
-TEST_F(SlurmRules, EveryQueuePolicyGoesByFairShare) {
-  const auto of = [](const char* user) {
-    return LoggedJob{0, 610, 11, 1, {{"User", user}, {"Account", user}}};
-  };
-  for (const char* scheduler : {"fcfs", "easy", "conservative", "slurm"}) {
-    Scenario scenario = site("NodeName=n CPUs=1\nPriorityWeightFairshare=1000",
-                             {of("ann"), of("ann"), of("bo")}, scheduler);
-    EXPECT_THAT(starts(scenario), Pointwise(DoubleNear(2), {0, 1220, 610})) << scheduler;
-    scenario.usage = folder.write("sshare.txt", "Account|User|RawUsage\nbo||90000\nbo|bo|90000\n");
-    EXPECT_THAT(starts(scenario), Pointwise(DoubleNear(2), {0, 610, 1220})) << scheduler;
-  }
-}
-
-// Ann's first job ends before the first calculation, at 300 s.
-TEST_F(SlurmRules, UsageSinceTheLastCalculationCountsOnlyWhereLimitsAreEnforced) {
-  const auto of = [](const char* user, int runtime) {
-    return LoggedJob{0, runtime, 10, 1, {{"User", user}, {"Account", user}}};
-  };
-  Scenario scenario = site("NodeName=n CPUs=1\nPriorityWeightFairshare=1000",
-                           {of("ann", 100), of("cy", 300), of("ann", 10), of("bo", 10)}, "fcfs");
-  scenario.slurm_set = "AccountingStorageEnforce=associations";
-  EXPECT_THAT(starts(scenario), ElementsAre(0, 100, 400, 410));
-  scenario.slurm_set = "AccountingStorageEnforce=limits";
-  EXPECT_THAT(starts(scenario), ElementsAre(0, 100, 410, 400));
-}
-
 TEST_F(SlurmRules, ASettingToTryThatChangesNothingIsNamed) {
   Scenario scenario = site("NodeName=n CPUs=1\nPartitionName=p Nodes=n", {{}});
   scenario.slurm_set = "bf_interval=300;PriorityWeightFairshar=0;PartitionName=p MinNodes=2";
@@ -409,133 +329,6 @@ TEST_F(SlurmRules, ASettingToTryThatChangesNothingIsNamed) {
   scenario.slurm_set = "PartitionName=q MaxTime=5";
   EXPECT_THAT([&] { run(scenario); },
               testing::ThrowsMessage<std::runtime_error>(HasSubstr("no partition 'q'")));
-}
-
-/// Accounts a and b have 3 and 1 shares, and each has two users.
-SlurmSite two_accounts(const std::array<double, 4>& usages) {
-  SlurmSite site;
-  site.priority.fair_share_weight = 1;
-  site.associations.add({"root"});
-  const std::array accounts{site.associations.add({.account = "a", .shares = 3}),
-                            site.associations.add({"b"})};
-  for (std::size_t user = 0; user < usages.size(); ++user) {
-    site.associations.add(
-        {.account = "", .user = "u", .parent = accounts.at(user / 2), .usage = usages.at(user)});
-  }
-  return site;
-}
-
-std::vector<double> user_factors(slurm::FairShare shares) {
-  std::vector<double> factors;
-  for (const slurm::AssociationId user : IdRange(slurm::AssociationId{3}, 4)) {
-    factors.push_back(shares.factor(user));
-  }
-  return factors;
-}
-
-TEST(FairTree, AllUsersOfTheBetterAccountComeFirst) {
-  // The accounts' levels are 0.75 / 0.7 and 0.25 / 0.3.
-  EXPECT_THAT(user_factors(slurm::FairShare(two_accounts({60, 10, 0, 30}))),
-              ElementsAre(0.75, 1, 0.5, 0.25));
-  EXPECT_THAT(user_factors(slurm::FairShare(two_accounts({0, 0, 0, 0}))), ElementsAre(1, 1, 1, 1));
-  // The accounts tie, so their users are ranked together: 0.5 / 0.6, 0.5 / 0.4, 0.5 / 0.2, 0.5 /
-  // 0.8.
-  EXPECT_THAT(user_factors(slurm::FairShare(two_accounts({45, 30, 5, 20}))),
-              ElementsAre(0.5, 0.75, 1, 0.25));
-}
-
-// For the first user, the effective usage is 0.6 + (0.7 - 0.6) / 2, and the share 0.375.
-TEST(ClassicFairShare, FollowsItsFormula) {
-  SlurmSite site = two_accounts({60, 10, 0, 30});
-  site.priority.fair_share = slurm::PrioritySettings::FairShare::kClassic;
-  EXPECT_NEAR(user_factors(slurm::FairShare(site)).front(), std::exp2(-0.65 / 0.375), 1e-12);
-}
-
-// The first user's 1000 halve in each period. One core for a period leaves 150 after it, and for
-// two periods 225.
-TEST(FairTree, UsageDecays) {
-  SlurmSite site = two_accounts({1000, 0, 1e6, 1e6});
-  site.priority.half_life = site.priority.period;
-  slurm::FairShare shares(site);
-  shares.change_rate(slurm::AssociationId{4}, 1, Seconds());
-  shares.advance(Seconds(899));
-  EXPECT_THAT(user_factors(shares), ElementsAre(0.75, 1, 0.5, 0.5));
-  shares.advance(Seconds(900));
-  EXPECT_THAT(user_factors(shares), ElementsAre(1, 0.75, 0.5, 0.5));
-}
-
-TEST_F(SlurmRules, EachLimitHoldsBackItsOwnJobsAndIsNamed) {
-  struct Case {
-    std::string qos;
-    std::string account;
-    std::string user;
-    std::string reason;
-  };
-  const LoggedJob ann{
-      0, 60, 1, 2, {{"User", "ann"}, {"Account", "lab"}, {"ReqTRES", "mem=2G,gres/gpu=1"}}};
-  for (const auto& [qos, account, user, reason] :
-       {Case{"cpu=3|||", "||", "||", "QOSMaxCpuPerUserLimit"},
-        Case{"|1||", "||", "||", "QOSMaxJobsPerUserLimit"},
-        Case{"||gres/gpu=1|", "||", "||", "MaxGRESPerAccount"},
-        Case{"|||mem=3G", "||", "||", "QOSGrpMemLimit"},
-        Case{"|||", "cpu=2||", "||", "AssocGrpCpuLimit"},
-        Case{"|||", "|1|", "||", "AssocMaxJobsLimit"},
-        Case{"|||", "||", "||cpu=3", "AssocGrpCPURunMinutesLimit"}}) {
-    Scenario scenario = site(
-        "NodeName=n CPUs=8 RealMemory=64000 Gres=gpu:4",
-        {ann, ann, {0, 60, 1, 1, {{"User", "bo"}, {"Account", "other"}, {"QOS", "free"}}}}, "fcfs");
-    scenario.qos =
-        folder.write("qos.txt", "Name|MaxTRESPU|MaxJobsPU|MaxTRESPA|GrpTRES\nfree\nnormal|" + qos);
-    scenario.associations = folder.write(
-        "assoc.txt",
-        fmt::format("Account|User|GrpTRES|MaxJobs|GrpTRESRunMins\nlab||{}\nlab|ann|{}\n", account,
-                    user));
-    EXPECT_THAT(starts(scenario), ElementsAre(0, 60, 0)) << reason;
-    EXPECT_THAT(reasons(scenario, 2), ElementsAre(reason + " 0-60"));
-    scenario.slurm_set = "AccountingStorageEnforce=associations";
-    EXPECT_THAT(starts(scenario), ElementsAre(0, 0, 0)) << reason;
-  }
-}
-
-// The second job waits 1,850 s for its user's limit, and the third 2,450 s for both cores.
-TEST_F(SlurmRules, WaitingForALimitIsToldFromWaitingForNodes) {
-  std::vector<LoggedJob> jobs{{0, 1850, 40, 1, {{"User", "ann"}}},
-                              {0, 600, 10, 1, {{"User", "ann"}}},
-                              {0, 60, 1, 2, {{"User", "bo"}}}};
-  const auto result = [&] {
-    Scenario scenario = site("NodeName=n CPUs=2", jobs, "fcfs");
-    scenario.qos = folder.write("qos.txt", "Name|MaxJobsPU\nnormal|1\n");
-    return run(scenario);
-  };
-  const auto names_limit = Contains(HasSubstr("held by limits, above all QOSMaxJobsPerUserLimit"));
-  EXPECT_NEAR(result().metrics.limit_wait_share.value(), 1850.0 / (1850 + 2450), 0.01);
-  EXPECT_THAT(result().warnings, testing::Not(names_limit));
-  jobs.pop_back();
-  for (int place = 1; place < 200; ++place) {
-    jobs.push_back({400 * place, 600, 10, 1, {{"User", "ann"}}});
-  }
-  EXPECT_EQ(result().metrics.limit_wait_share, 1);
-  EXPECT_THAT(result().warnings,
-              AllOf(names_limit, Contains(HasSubstr("the limits let too few of them run"))));
-  jobs.resize(1);
-  EXPECT_EQ(result().metrics.limit_wait_share, std::nullopt);
-}
-
-TEST_F(SlurmRules, ALimitOfAQosOverridesThatOfAnAssociation) {
-  Scenario scenario =
-      site("NodeName=n CPUs=8",
-           std::vector<LoggedJob>(3, {0, 60, 1, 1, {{"User", "ann"}, {"Account", "lab"}}}));
-  scenario.associations = folder.write("assoc.txt", "Account|User|MaxJobs\nlab|ann|1\n");
-  scenario.qos = folder.write("qos.txt", "Name|MaxJobsPU\nnormal|2\nsmall|1\n");
-  EXPECT_THAT(starts(scenario), ElementsAre(0, 0, 60));
-  scenario.slurm_set = "PartitionName=p Nodes=n QOS=small";
-  EXPECT_THAT(starts(scenario), ElementsAre(0, 60, 120));
-}
-
-TEST_F(SlurmRules, JobsThatShareANodeCountItOnce) {
-  Scenario scenario = site("NodeName=n[1-2] CPUs=2", std::vector<LoggedJob>(3));
-  scenario.qos = folder.write("qos.txt", "Name|MaxTRESPU\nnormal|node=1\n");
-  EXPECT_THAT(starts(scenario), ElementsAre(0, 0, 60));
 }
 
 // The victim is eligible again 121 s after it was killed.
