@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "config/item_texts.hpp"
 #include "config/workflow_list.hpp"
 #include "generate/arrival_models.hpp"
 #include "io/limits.hpp"
@@ -126,14 +127,6 @@ std::optional<std::string_view> path_within(std::string_view key, std::string_vi
 
 Origin place_in_file(const std::string& path, const JsonValue& value) {
   return Origin::file(path, index(value.line()));
-}
-
-std::vector<std::string> item_texts(const JsonValue& array) {
-  std::vector<std::string> texts;
-  for (const JsonValue& item : array.items()) {
-    texts.push_back(item.text());
-  }
-  return texts;
 }
 
 void read_study_value(const std::string& path, const std::string& key, const JsonValue& value,

@@ -4,6 +4,7 @@
 
 #include <fmt/format.h>
 
+#include "config/item_texts.hpp"
 #include "io/json_numbers.hpp"
 #include "io/limits.hpp"
 
@@ -19,21 +20,13 @@ std::size_t count_of(const JsonValue& value) {
   return static_cast<std::size_t>(whole_within(value, 1, 1e15));
 }
 
-std::vector<std::string> texts_of(const JsonValue& list) {
-  std::vector<std::string> texts;
-  for (const JsonValue& item : list.items()) {
-    texts.push_back(item.text());
-  }
-  return texts;
-}
-
 CalibrationBasis read_basis(const JsonValue& json) {
   json.allow_only({"scheduler", "engines", "machines", "undetermined", "runs"});
   CalibrationBasis basis{json.at("scheduler").text(),
-                         texts_of(json.at("engines")),
-                         texts_of(json.at("machines")),
+                         item_texts(json.at("engines")),
+                         item_texts(json.at("machines")),
                          {},
-                         texts_of(json.at("undetermined"))};
+                         item_texts(json.at("undetermined"))};
   for (const JsonValue& run : json.at("runs").items()) {
     run.allow_only({"name", "executed_at", "makespan", "tasks", "bytes", "cores"});
     basis.runs.push_back(

@@ -7,6 +7,7 @@
 
 #include <fmt/core.h>
 
+#include "formats/workflow/keywords.hpp"
 #include "formats/workflow/pegasus.hpp"
 #include "formats/workflow/written_files.hpp"
 #include "io/any_case.hpp"
@@ -15,10 +16,6 @@
 
 namespace echelon {
 namespace {
-
-bool is_one_of(std::string_view name, std::initializer_list<std::string_view> names) {
-  return std::ranges::any_of(names, [&](auto each) { return same_in_any_case(name, each); });
-}
 
 bool is_dax_job(std::string_view name) {
   return is_one_of(name, {"job", "dax", "dag"});

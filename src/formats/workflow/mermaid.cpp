@@ -5,8 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "formats/workflow/keywords.hpp"
 #include "formats/workflow/workflow_draft.hpp"
-#include "io/any_case.hpp"
 #include "io/limits.hpp"
 #include "io/numbers.hpp"
 #include "io/text.hpp"
@@ -22,10 +22,6 @@ std::string_view take_line(std::string_view& text) {
 
 std::string_view first_word(std::string_view line) {
   return line.substr(0, line.find_first_of(" \t;"));
-}
-
-bool is_among(std::string_view word, std::initializer_list<std::string_view> words) {
-  return std::ranges::any_of(words, [&](auto each) { return same_in_any_case(word, each); });
 }
 
 std::string_view without_quotes(std::string_view text) {
@@ -104,7 +100,8 @@ class MermaidParser {
       }
       workflows_.pop_back();
     } else if (!rest_.empty() && !rest_.starts_with("%%") &&
-               !is_among(word, {"style", "classDef", "class", "linkStyle", "click", "direction"})) {
+               !is_one_of(word,
+                          {"style", "classDef", "class", "linkStyle", "click", "direction"})) {
       read_chain();
     }
   }
@@ -215,8 +212,8 @@ std::optional<std::size_t> find_flowchart(std::string_view text) {
     std::string_view line = take_line(rest);
     line.remove_suffix(line.ends_with(';') ? 1 : 0);
     if (const std::string_view word = first_word(line);
-        is_among(word, {"flowchart", "graph"}) &&
-        is_among(trimmed(line.substr(word.size())), {"TB", "TD", "BT", "LR", "RL"})) {
+        is_one_of(word, {"flowchart", "graph"}) &&
+        is_one_of(trimmed(line.substr(word.size())), {"TB", "TD", "BT", "LR", "RL"})) {
       return start;
     }
   }

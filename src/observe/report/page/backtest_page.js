@@ -18,11 +18,6 @@ function errorText(share) {
   return d3.format('+.1%')(share);
 }
 
-/** @param {number} seconds */
-function makespanText(seconds) {
-  return figureText('makespan', [seconds, null]);
-}
-
 /** @param {RecordedRun[]} runs */
 function settleRecordedUnit(runs) {
   settleUnits(runs.map((run) => ({ makespan: [run.logged.makespan, null] })));
@@ -53,8 +48,8 @@ function predictionPlot(runs, predictors) {
       tip: () => ({
         title: run.file,
         rows: [
-          ['Recorded', makespanText(run.logged.makespan)],
-          [capitalized(name), `${makespanText(predictions[i].makespan)} (${errorText(predictions[i].error)})`],
+          ['Recorded', spanText(run.logged.makespan)],
+          [capitalized(name), `${spanText(predictions[i].makespan)} (${errorText(predictions[i].error)})`],
         ],
       }),
     })),
@@ -109,7 +104,7 @@ function addBacktestPage(main, { system, errors, runs }, addHeader) {
   settleRecordedUnit(runs);
   const outcome =
     runs.length === 1
-      ? `the run takes ${makespanText(simulated.makespan)}, and it really took ${makespanText(logged.makespan)}`
+      ? `the run takes ${spanText(simulated.makespan)}, and it really took ${spanText(logged.makespan)}`
       : `${counted(runs.length, 'run')} are off by ${errorsText(errors)}`;
   const known = runs.filter((run) => run.calibrated_on).length;
   addHeader(

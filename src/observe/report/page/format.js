@@ -190,6 +190,14 @@ function durationText(seconds) {
 }
 
 /**
+ * In the unit that makespans have on this page.
+ * @param {number} seconds
+ */
+function spanText(seconds) {
+  return figureText('makespan', [seconds, null]);
+}
+
+/**
  * "3.597 h to 3.612 h", with the decimals that tell the two apart.
  * @param {number} from @param {number} to @param {Unit} unit
  */

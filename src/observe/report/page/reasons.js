@@ -42,11 +42,6 @@ function speedText(speed) {
   return d3.format('.3~s')(speed).replace(/[\d.]+/, '$&\u00a0') + 'flop/s';
 }
 
-/** @param {number} seconds */
-function spanText(seconds) {
-  return figureText('makespan', [seconds, null]);
-}
-
 /**
  * "c4 (61%) and c1 (22%)".
  * @param {ScheduleData['path']} path
