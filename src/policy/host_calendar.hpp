@@ -12,6 +12,7 @@ class HostCalendar {
   explicit HostCalendar(const Resources& capacity) : capacity_(capacity) {}
 
   const Resources& capacity() const { return capacity_; }
+  void clear() { steps_.assign(1, Step()); }
   void book(Seconds from, Seconds until, const Resources& taken);
   /// What is free at `from`, and stays so before `until`.
   Resources room(Seconds from, Seconds until) const;

@@ -1,14 +1,19 @@
 #include <algorithm>
 #include <utility>
 
-#include "policy/queue/free_cores.hpp"
-#include "policy/queue/queue_policy.hpp"
+#include "policy/queue/core_reservations.hpp"
 
 namespace echelon {
 namespace {
 
 // How much longer a task that has overrun its estimate is assumed to take.
 constexpr Seconds kOverrunGrace{60};
+
+bool is_overrun(Seconds now, std::span<const Partition> partitions) {
+  return std::ranges::any_of(partitions, [&](const Partition& partition) {
+    return !partition.ends.empty() && partition.ends.begin()->first <= now;
+  });
+}
 
 /// Conservative backfilling (Mu'alem and Feitelson, 2001): every task gets a reservation on
 /// arrival, and as long as estimates hold, reservations only ever move forward.
@@ -22,34 +27,32 @@ class Conservative final : public QueuePolicy {
 
   Seconds schedule(Seconds now, Cores& cores) override {
     const std::span<const Partition> partitions = cores.partitions();
-    const bool has_overrun = std::ranges::any_of(partitions, [&](const Partition& partition) {
-      return !partition.ends.empty() && partition.ends.begin()->first <= now;
-    });
+    const bool has_overrun = is_overrun(now, partitions);
     is_void_ = is_void_ || has_overrun;
     do {
       revise(now, partitions);
-    } while (start_due(now, cores));
+    } while (reserved_.take_due([&](const Reservation& due) { return start(due, now, cores); }));
 
-    // A reservation usually begins when a task ends, which is an event anyway.
-    const auto next = std::ranges::min_element(reserved_, std::less(), &Reservation::start);
-    const bool needs_alarm = next != reserved_.end() && !has_overrun && next->start > now &&
-                             !partitions[next->partition].ends.contains(next->start);
-    return needs_alarm ? next->start : kNever;
+    // A deferred reservation can be the first only by beginning when a task ends, or its grace.
+    if (has_overrun || (!has_grace_ && alarm(now, partitions) == kNever)) {
+      return kNever;
+    }
+    reserved_.settle_all();
+    return alarm(now, partitions);
   }
 
   std::vector<WaitingTask> drain() override {
-    cancel_all();
     is_void_ = true;
-    return take_all(unreserved_);
+    return take_all(unreserved_, reserved_.take_tasks());
   }
 
   bool has_waiting(TaskKind /*kind*/) const override {
-    return !reserved_.empty() || !unreserved_.empty();
+    return reserved_.size() > 0 || !unreserved_.empty();
   }
 
   void ended(std::size_t partition, std::uint32_t width, Seconds expected, Seconds now) override {
     if (expected > now && !is_void_) {
-      free_[partition].add(now, expected, width);
+      reserved_.gain(partition, width, now, expected);
       has_slack_ = true;
     }
     is_void_ = is_void_ || expected < now;
@@ -62,87 +65,54 @@ class Conservative final : public QueuePolicy {
   }
 
  private:
-  struct Reservation {
-    WaitingTask task;
-    std::size_t partition = 0;
-    Seconds start = kNever;
-    Seconds end = kNever;
-  };
+  using Reservation = CoreReservations::Reservation;
 
-  void cancel_all() {
-    for (const Reservation& reservation : std::exchange(reserved_, {})) {
-      unreserved_.emplace(reservation.task.order, reservation.task);
-    }
-  }
-
-  Reservation reserve(const WaitingTask& task, std::span<const Partition> partitions) {
-    Reservation best{task};
-    for (std::size_t at = 0; at < partitions.size(); ++at) {
-      if (partitions[at].cores >= task.width) {
-        const Seconds duration = task.work / partitions[at].slowest;
-        const Seconds start = free_[at].first_fit(task.width, duration);
-        if (const Seconds end = FreeCores::end_of(start, duration); end < best.end) {
-          best = {task, at, start, end};
-        }
-      }
-    }
-    free_[best.partition].add(best.start, best.end, -std::int64_t{task.width});
-    return best;
-  }
-
-  void start_afresh(Seconds now, std::span<const Partition> partitions) {
-    cancel_all();
-    free_.clear();
-    for (const Partition& partition : partitions) {
-      FreeCores& free = free_.emplace_back(now, partition.cores);
-      for (const auto& [end, width] : partition.ends) {
-        free.add(now, end > now ? end : now + kOverrunGrace, -std::int64_t{width});
-      }
-    }
+  // A reservation usually begins when a task ends, which is an event anyway.
+  Seconds alarm(Seconds now, std::span<const Partition> partitions) const {
+    const Reservation* next = reserved_.earliest();
+    const bool is_needed = next != nullptr && next->start > now &&
+                           !partitions[next->partition].ends.contains(next->start);
+    return is_needed ? next->start : kNever;
   }
 
   void revise(Seconds now, std::span<const Partition> partitions) {
+    const bool has_slack = std::exchange(has_slack_, false);
     if (std::exchange(is_void_, false)) {
-      start_afresh(now, partitions);
-    }
-    for (FreeCores& free : free_) {
-      free.forget_before(now);
-    }
-    if (std::exchange(has_slack_, false)) {
-      std::ranges::stable_sort(reserved_, std::less(), &Reservation::start);
-      for (Reservation& reservation : reserved_) {
-        free_[reservation.partition].add(reservation.start, reservation.end,
-                                         reservation.task.width);
-        reservation = reserve(reservation.task, partitions);
+      has_grace_ = is_overrun(now, partitions);
+      reserved_.start_afresh(now, partitions, now + kOverrunGrace, unreserved_);
+    } else {
+      reserved_.advance(now);
+      if (has_slack) {
+        reserved_.move_forward();
       }
     }
-    for (; reserved_.size() < depth_ && !unreserved_.empty();
-         unreserved_.erase(unreserved_.begin())) {
-      reserved_.push_back(reserve(unreserved_.begin()->second, partitions));
+    while (reserved_.size() < depth_ && !unreserved_.empty()) {
+      reserved_.append(unreserved_.begin()->second);
+      unreserved_.erase(unreserved_.begin());
     }
+    reserved_.settle_present();
   }
 
-  /// Returns whether any task started.
-  bool start_due(Seconds now, Cores& cores) {
-    return std::erase_if(reserved_, [&](const Reservation& due) {
-             if (due.start > now || cores.partitions()[due.partition].free < due.task.width) {
-               return false;
-             }
-             const Seconds end = cores.start(due.task, due.partition);
-             // It may have got faster cores than the partition's slowest.
-             free_[due.partition].add(end, due.end, due.task.width);
-             has_slack_ = has_slack_ || (end < due.end && end > now);
-             is_void_ = is_void_ || end > due.end;
-             return true;
-           }) > 0;
+  bool start(const Reservation& due, Seconds now, Cores& cores) {
+    if (cores.partitions()[due.partition].free < due.task.width) {
+      return false;
+    }
+    // It may get faster cores than the partition's slowest.
+    const Seconds end = cores.start(due.task, due.partition);
+    if (end < due.end) {
+      reserved_.gain(due.partition, due.task.width, end, due.end);
+    }
+    has_slack_ = has_slack_ || (end < due.end && end > now);
+    is_void_ = is_void_ || end > due.end;
+    return true;
   }
 
   std::size_t depth_;
   TaskLine unreserved_;
-  std::vector<Reservation> reserved_;
-  std::vector<FreeCores> free_;
+  CoreReservations reserved_;
   bool is_void_ = true;     ///< The reservations rest on something that did not come true.
   bool has_slack_ = false;  ///< Cores came free sooner than expected.
+  bool has_grace_ = false;  ///< They reckon with a task that overran.
 };
 
 }  // namespace

@@ -1,9 +1,19 @@
 #include "policy/queue/host_books.hpp"
 
 #include <algorithm>
+#include <optional>
 #include <tuple>
 
 namespace echelon {
+namespace {
+
+using Rank = std::tuple<double, std::uint32_t, double, std::uint32_t, HostId>;
+
+Rank rank_of(HostId host, const HostBooks::Entry& own, const Resources& left) {
+  return {-own.speed.value(), left.gpus, left.memory.value(), left.cores, host};
+}
+
+}  // namespace
 
 void HostBooks::set_speeds(std::size_t partition, const std::function<Speed(HostId)>& speed_of) {
   Speed slowest = Speed::infinite();
@@ -48,7 +58,7 @@ HostShares HostBooks::choose(const Needs& needs, std::uint32_t width, const Room
     }
   }
   if (width == 1 || needs.is_on_one_host) {
-    return choose_among(hosts(), needs, width, room);
+    return choose_one(share_of(needs, width, width), room);
   }
   HostShares best;
   for (const IdRange<HostId> partition : partitions_) {
@@ -60,10 +70,25 @@ HostShares HostBooks::choose(const Needs& needs, std::uint32_t width, const Room
   return best;
 }
 
+HostShares HostBooks::choose_one(const Resources& wanted, const Room& room) const {
+  std::optional<Rank> best;
+  for (const HostId host : hosts()) {
+    const Entry& own = (*this)[host];
+    if (own.free.covers(wanted) && own.speed > Speed()) {
+      const Resources left = room(host);
+      if (const Rank rank = rank_of(host, own, left);
+          left.covers(wanted) && (!best || rank < best)) {
+        best = rank;
+      }
+    }
+  }
+  return best ? HostShares{{std::get<HostId>(*best), wanted}} : HostShares();
+}
+
 HostShares HostBooks::choose_among(IdRange<HostId> hosts, const Needs& needs, std::uint32_t width,
                                    const Room& room) const {
   struct Option {
-    std::tuple<double, std::uint32_t, double, std::uint32_t, HostId> rank;
+    Rank rank;
     std::uint32_t cores;
   };
   const bool takes_one = width == 1 || needs.is_on_one_host;
@@ -73,8 +98,7 @@ HostShares HostBooks::choose_among(IdRange<HostId> hosts, const Needs& needs, st
     const Entry& own = (*this)[host];
     const Resources left = own.speed > Speed() ? room(host) : Resources();
     if (const std::uint32_t cores = cores_within(left, needs, width); cores > 0) {
-      const Option option{{-own.speed.value(), left.gpus, left.memory.value(), left.cores, host},
-                          cores};
+      const Option option{rank_of(host, own, left), cores};
       if (!takes_one || options.empty()) {
         options.push_back(option);
       } else if (option.rank < options.front().rank) {

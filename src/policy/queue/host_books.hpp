@@ -20,7 +20,7 @@ class HostBooks {
     Resources free;
     std::vector<End> ends = {};  ///< Of its tasks, as expected, by time.
   };
-  /// What a task could take of a host if it started now.
+  /// What a task could take of a host if it started now, which is no more than is free.
   using Room = std::function<Resources(HostId)>;
 
   /// Its hosts follow those of the last one.
@@ -46,6 +46,7 @@ class HostBooks {
   Speed pace(const HostShares& shares) const;
 
  private:
+  HostShares choose_one(const Resources& wanted, const Room& room) const;
   Entry& entry(HostId host) { return hosts_[hosts().offset_of(host)]; }
 
   std::vector<IdRange<HostId>> partitions_;
