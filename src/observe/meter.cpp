@@ -126,7 +126,7 @@ void Meter::job_arrived(const Job& job) {
   classify(job, open);
   const Effort effort = least_effort(job, platform_, top_speed_);
   open.work = effort.work / total_speed_;
-  open_.emplace(job.id, std::move(open));
+  open_.add(job.id, std::move(open));
   chain_bound_ = std::max(chain_bound_, job.arrival + effort.chain);
   work_bound_ = std::max(work_bound_, job.arrival) + effort.work / total_speed_;
   serial_time_ += effort.serial;
@@ -152,7 +152,7 @@ void Meter::count(const Job& job, const Attempt& attempt) {
 void Meter::attempt_ended(const Job& job, const Attempt& attempt) {
   count(job, attempt);
   last_finish_ = attempt.end;
-  OpenJob& open = open_.at(job.id);
+  OpenJob& open = open_[job.id];
   const NodeId cluster = platform_.hosts[attempt.host].cluster;
   if (attempt.start < open.first_start) {
     open.first_start = attempt.start;
@@ -187,7 +187,7 @@ void Meter::close_watched(const Job& job, const OpenJob& open) {
 
 void Meter::job_ended(const Job& job) {
   ++tally_.jobs_completed;
-  const OpenJob open = std::move(open_.extract(job.id).mapped());
+  const OpenJob& open = open_[job.id];
   tally_.final_backlog +=
       open.first_start > last_arrival_ && last_arrival_ > first_arrival() ? 1U : 0U;
   close_watched(job, open);
@@ -213,14 +213,19 @@ void Meter::job_ended(const Job& job) {
       }
     }
   });
+  open_.erase(job.id);
 }
 
 void Meter::job_failed(const Job& job, TaskId task) {
-  const auto open = open_.extract(job.id);
+  const OpenJob* open = open_.find(job.id);
+  const bool is_measured = open != nullptr && open->is_measured;
+  if (open != nullptr) {
+    open_.erase(job.id);
+  }
   for (WatchedGroup& group : watched_) {
     if (group.jobs.holds(job)) {
       ++group.failed;
-      group.lost_after_warmup += open && open.mapped().is_measured ? 1U : 0U;
+      group.lost_after_warmup += is_measured ? 1U : 0U;
     }
   }
   if (tally_.jobs_failed++ == 0) {

@@ -1,9 +1,9 @@
 #pragma once
 
 #include <map>
-#include <unordered_map>
 
 #include "config/job_class.hpp"
+#include "model/job_table.hpp"
 #include "model/platform.hpp"
 #include "model/trace.hpp"
 #include "observe/backlog.hpp"
@@ -171,7 +171,7 @@ class Meter final : public TraceSink {
   bool was_any_host_faster_ = false;
   std::size_t jobs_seen_ = 0;
   std::uint64_t measured_instants_ = 0;
-  std::unordered_map<JobId, OpenJob> open_;
+  JobTable<OpenJob> open_;
   std::string first_failure_;
 
   Tally tally_;
