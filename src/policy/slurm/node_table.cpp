@@ -192,9 +192,13 @@ void NodeTable::add_gains(const Shape& shape, HostId host, std::uint32_t usable)
 }
 
 const HostSet& NodeTable::View::open_at(Seconds time, Prefix& prefix) const {
-  if (prefix.gains == 0 || gains[prefix.gains - 1].time > time) {
+  if (prefix.gains == 0 || gains[prefix.gains / 2].time > time) {
     prefix.nodes = open;
     prefix.gains = 0;
+  }
+  for (; prefix.gains > 0 && gains[prefix.gains - 1].time > time; --prefix.gains) {
+    const Gain& undone = gains[prefix.gains - 1];
+    prefix.nodes.set(undone.host, !undone.is_new_node);
   }
   auto gain = gains.begin() + static_cast<std::ptrdiff_t>(prefix.gains);
   for (; gain != gains.end() && gain->time <= time; ++gain) {

@@ -83,7 +83,7 @@ class NodeTable {
     bool is_new_node = false;
   };
 
-  /// The nodes of the first gains. Backfill asks about ever later times, so it mostly just grows.
+  /// The nodes of the first gains. Backfill asks about nearby times, so it changes little.
   struct Prefix {
     HostSet nodes;
     std::size_t gains = 0;
