@@ -29,7 +29,7 @@ class Resampler::Draw final : public RecordSource {
 
   std::optional<LogRecord> next() override {
     while (given_ == jobs_.size()) {
-      if (start_of(weeks_drawn_) > from_.length_) {
+      if (!from_.is_within_length(start_of(weeks_drawn_))) {
         return std::nullopt;
       }
       draw_week();
@@ -63,7 +63,7 @@ class Resampler::Draw final : public RecordSource {
          job != own.end() && job->submit < start_of(week + 1); ++job) {
       const Seconds offset = job->submit - start_of(week);
       const Seconds submit = std::min(start_of(weeks_drawn_) + offset, start_of(weeks_drawn_ + 1));
-      if (offset > after && submit <= from_.length_) {
+      if (offset > after && from_.is_within_length(submit)) {
         jobs_.emplace_back(*job).submit = submit;
       }
     }
@@ -85,7 +85,8 @@ bool Resampler::can_resample(const Log& log) {
 Resampler::Resampler(const Log& log, std::optional<Seconds> length, Warnings& warnings, By by)
     : week_(kResampledWeek / log.speedup()),
       span_(span_of(log)),
-      length_(length ? *length / log.speedup() : span_) {
+      length_(length ? *length / log.speedup() : span_),
+      has_open_end_(length.has_value()) {
   if (!can_resample(log)) {
     refuse(log.path(), kWholeFile,
            fmt::format("resampling draws weeks, so it needs more than 7 days of jobs, not {:.3g}",

@@ -12,7 +12,7 @@ class Resampler {
   enum class By : std::uint8_t { kUser, kWeek };
 
   /// Holds the jobs in view. `length` is on the log's clock before any speed-up; nothing stands for
-  /// the log's own. Throws InputError.
+  /// the log's own. A job at exactly the end of a given length is left out. Throws InputError.
   Resampler(const Log& log, std::optional<Seconds> length, Warnings& warnings, By by = By::kUser);
 
   /// Whether the log has more than one week to draw from.
@@ -28,9 +28,14 @@ class Resampler {
  private:
   class Draw;
 
+  bool is_within_length(Seconds time) const {
+    return has_open_end_ ? time < length_ : time <= length_;
+  }
+
   Seconds week_;
   Seconds span_;
   Seconds length_;
+  bool has_open_end_;  ///< The log's own length ends with its last job, and so is closed.
   /// By submit time, which counts from the log's first job. Jobs without a user are one user's.
   std::vector<std::vector<LogRecord>> by_user_;
 };

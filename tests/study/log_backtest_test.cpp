@@ -335,7 +335,7 @@ std::vector<WaitedJob> daily_jobs() {
 
 TEST_F(LoggedMachine, ResamplingKeepsEachUsersWeeks) {
   const Log log = log_of(machine(daily_jobs()));
-  const Resampler resampler(log, Seconds((7000.0 * kDay) - 1), warnings);
+  const Resampler resampler(log, Seconds(7000.0 * kDay), warnings);
   std::array<std::vector<int>, 2> drawn;
   const std::unique_ptr<RecordSource> records = resampler.open(1);
   while (const std::optional<LogRecord> record = records->next()) {
@@ -370,7 +370,7 @@ TEST_F(LoggedMachine, ResamplingIsAWorkload) {
   other.seed = 2;
   EXPECT_NE(story_of(scenario), story_of(other));
   // Days 0 to 9, squeezed to half.
-  scenario.resample = "9d";
+  scenario.resample = "10d";
   scenario.speedup = "2";
   EXPECT_EQ(starts_by_name(scenario).at("20"), 4.5 * kDay);
   scenario.warmup = "50%";
@@ -380,6 +380,15 @@ TEST_F(LoggedMachine, ResamplingIsAWorkload) {
   EXPECT_THAT(refusal([&] { run(scenario); }), HasSubstr("more than 7 days of jobs, not 4"));
   scenario.resample = "4";
   EXPECT_THAT(refusal([&] { run(scenario); }), HasSubstr("such as 30d"));
+}
+
+TEST_F(LoggedMachine, AResampledLogEndsBeforeItsLength) {
+  // Two users each submit a job at the start of every day.
+  Scenario scenario = machine(daily_jobs());
+  for (const auto& [length, jobs] : {std::pair("7d", 14U), {"604801s", 16U}, {"9d", 18U}}) {
+    scenario.resample = length;
+    EXPECT_EQ(run(scenario).metrics.jobs.completed, jobs) << length;
+  }
 }
 
 TEST_F(LoggedMachine, FitSaysWhenItsModelIsFarOffInWaits) {
