@@ -1,4 +1,5 @@
 #include <filesystem>
+#include <functional>
 
 #include <fmt/core.h>
 #include <gmock/gmock.h>
@@ -22,6 +23,15 @@ std::string times_over(std::string_view piece, std::size_t count) {
   return text;
 }
 
+/// `pattern` for each number from 1 to `count`, with {0} for it and {1} for the one before.
+std::string for_each_number(std::size_t count, const char* pattern) {
+  std::string text;
+  for (std::size_t i = 1; i <= count; ++i) {
+    text += fmt::format(fmt::runtime(pattern), i, i - 1);
+  }
+  return text;
+}
+
 class Limit : public testing::Test {
  protected:
   /// In the folder, with 500 MB of address space and 20 s of processor time for each process.
@@ -39,6 +49,23 @@ class Limit : public testing::Test {
   void expect_platform_refusal(const std::string& body, const std::string& cause) const {
     folder_.write("p.xml", platform_xml(body));
     expect_refusal("echelon inspect p.xml", "p.xml:4: " + cause);
+  }
+
+  /// `command` reads the file `in`, which `text_of` makes for a size.
+  void expect_bound(const std::string& command, std::size_t most,
+                    const std::function<std::string(std::size_t)>& text_of,
+                    const std::string& cause) const {
+    folder_.write("in", text_of(most));
+    const Output at_limit = capped(command);
+    EXPECT_EQ(at_limit.status, 0) << cause << '\n' << at_limit.err;
+    folder_.write("in", text_of(most + 1));
+    expect_refusal(command, cause);
+  }
+
+  /// Most of it is a hole, which takes no room on the disk.
+  void write_huge(const std::string& name, const std::string& start) const {
+    std::filesystem::resize_file(folder_.write(name, start + std::string(70'000, ' ')),
+                                 3'000'000'000);
   }
 
   const Folder& folder() const { return folder_; }
@@ -61,12 +88,25 @@ std::string zone_of_hosts(const std::string& routing, int hosts, const std::stri
 }
 
 TEST_F(Limit, OnFilesHoldsBeforeTheyAreRead) {
-  std::filesystem::resize_file(folder().write("huge", "<" + std::string(70'000, ' ')),
-                               3'000'000'000);
+  write_huge("huge", "<");
   expect_refusal("echelon inspect huge", "huge: the file holds more than the limit of 2048 MiB");
   expect_refusal("echelon run --workflow random: --platform huge", "the limit of 512 MiB");
   expect_refusal("echelon run huge", "the limit of 16 MiB");
   expect_refusal("echelon inspect genseq:model=huge", "the limit of 16 MiB");
+  expect_refusal("echelon options huge", "the limit of 16 MiB");
+  const std::string run = "echelon run --workflow random:tasks=1 --platform ";
+  expect_refusal(run + "clusters: --system huge", "the limit of 16 MiB");
+  expect_refusal(run + "clusters: --runtimes huge", "the limit of 2048 MiB");
+  write_huge("huge.conf", "NodeName=n\n");
+  expect_refusal(run + "huge.conf", "the limit of 256 MiB");
+  folder().write("outer.conf", "NodeName=m\nInclude huge.conf\n");
+  expect_refusal(run + "outer.conf", "the limit of 256 MiB");
+  folder().write("slurm.conf", "NodeName=n\n");
+  for (const char* flag : {"--associations", "--qos", "--usage", "--reservations"}) {
+    expect_refusal(run + "slurm.conf " + flag + " huge", "the limit of 256 MiB");
+  }
+  write_huge("batsim", R"({"nb_res": 1, "profiles": {}, "jobs": [)");
+  expect_refusal("echelon inspect batsim", "the limit of 2048 MiB");
   expect_platform_refusal("<host id='a' speed='1Gf' speed_file='huge'/>",
                           "the profile huge: the file holds more than the limit of 256 MiB");
 }
@@ -201,6 +241,132 @@ TEST_F(Limit, OnSpecsAndGrids) {
     many += fmt::format(" --vary v{}=1..200000", variable);
   }
   expect_refusal(many, "more than 1000000 points");
+}
+
+TEST_F(Limit, OnLinesHoldsForEachKindOfLog) {
+  for (const char* sample :
+       {"sacct-forms/xdmod.txt", "pbs/20240301", "lsf/lsb.acct", "json/cluster-scheduler.jsonl"}) {
+    folder().write(
+        "log", read_file(std::string("tests/samples/logs/") + sample) + std::string(17 << 20, 'x'));
+    expect_refusal("echelon inspect log", "line is longer than the limit of 16 MiB");
+  }
+}
+
+TEST_F(Limit, OnSacct) {
+  expect_bound(
+      "echelon inspect in", 1000,
+      [](std::size_t columns) {
+        return "JobID|Submit|Elapsed|NCPUS" + for_each_number(columns - 4, "|c{0}") +
+               "\n1|2024-03-01T00:00:00|00:01:00|1" + times_over("|", columns - 4) + '\n';
+      },
+      "the limit is 1000 columns");
+  expect_refusal(
+      "{ echo 'JobID|Submit|Elapsed|NCPUS|User'; seq 1000001 | sed "
+      "'s/.*/&|1709251200|00:01:00|1|u&/'; } > log && echelon inspect log",
+      "the limit is 1000000 combinations");
+  folder().write("start", R"({"meta": {"plugin": {}}, "jobs": [{"job_id": 1, "steps": [)");
+  const Output endless = shell(fmt::format(
+      "{{ cat {}; yes '\"a long step\",'; }} | (ulimit -v 2000000 && echelon inspect /dev/stdin)",
+      folder().path("start")));
+  EXPECT_EQ(endless.status, 2);
+  EXPECT_THAT(endless.err, HasSubstr("the record is longer than the limit of 256 MiB"));
+}
+
+TEST_F(Limit, OnPbsJobsThatHaveNotEnded) {
+  // Other jobs end in between, or the limit on lines without a job would come first.
+  const Output output = shell(
+      "for half in 1 2; do grep -m 1 ';E;1.head' tests/samples/logs/pbs/20240301; "
+      R"(seq 5000001 | sed "s|^|03/01/2024 00:00:00;Q;$half|; s|\$|.head;queue=q|"; done | )"
+      "(ulimit -v 3000000 && echelon inspect /dev/stdin)");
+  EXPECT_EQ(output.status, 2);
+  EXPECT_THAT(output.err, HasSubstr("the limit is 10000000 jobs that have not ended"));
+}
+
+TEST_F(Limit, OnBatsimsSequences) {
+  expect_bound(
+      "echelon inspect in", 256,
+      [](std::size_t depth) {
+        return fmt::format(
+            R"({{"nb_res": 1, "jobs": [{{"id": 1, "subtime": 0, "res": 1, "profile": "p{}"}}],)"
+            R"("profiles": {{"p0": {{"type": "delay", "delay": 1}}{}}}}})",
+            depth, for_each_number(depth, R"(, "p{0}": {{"type": "composed", "seq": ["p{1}"]}})"));
+      },
+      "sequences nest more than 256 deep");
+}
+
+TEST_F(Limit, OnSlurmsFiles) {
+  const std::string inspect = "echelon inspect in";
+  expect_bound(
+      inspect, 100'000,
+      [](std::size_t nodes) { return fmt::format("NodeName=a\nNodeName=n[2-{}]\n", nodes); },
+      "the limit is 100000 nodes");
+  expect_bound(
+      inspect, 65'535, [](std::size_t cpus) { return fmt::format("NodeName=n CPUs={}\n", cpus); },
+      "65535");
+  expect_bound(
+      inspect, 1000,
+      [](std::size_t partitions) {
+        return "NodeName=n\n" + for_each_number(partitions, "PartitionName=p{0} Nodes=n\n");
+      },
+      "the limit is 1000 partitions");
+  folder().write("i0", "# No more.\n");
+  expect_bound(
+      inspect, 1000,
+      [](std::size_t files) { return "NodeName=n\n" + times_over("Include i0\n", files); },
+      "the limit is 1000 included files");
+  for (int depth = 1; depth <= 16; ++depth) {
+    folder().write(fmt::format("i{}", depth), fmt::format("Include i{}\n", depth - 1));
+  }
+  expect_bound(
+      inspect, 16,
+      [](std::size_t depth) { return fmt::format("NodeName=n\nInclude i{}\n", depth - 1); },
+      "16 deep");
+  folder().write("slurm.conf", "NodeName=n\nPartitionName=p Nodes=n Default=YES\n");
+  expect_bound(
+      "echelon run --platform slurm.conf --workflow random:tasks=1 --associations in", 100,
+      [](std::size_t depth) {
+        return "Account|ParentName\na1|root\n" + for_each_number(depth, "a{0}|a{1}\n").substr(6);
+      },
+      "its own ancestor, or has more than 100");
+}
+
+TEST_F(Limit, OnTheRecordsOfPipelines) {
+  folder().write("dag.dot", "digraph { A -> B }");
+  const std::string inspect = "echelon inspect dag.dot --runtimes in";
+  expect_bound(
+      inspect, 1000,
+      [](std::size_t fields) {
+        const std::string rest = times_over("\t-", fields - 4) + '\n';
+        return "task_id\tname\tstatus\trealtime" + for_each_number(fields - 4, "\tf{0}") +
+               "\n1\tA\tCOMPLETED\t1s" + rest + "2\tB\tCOMPLETED\t1s" + rest;
+      },
+      "more than the limit of 1000 fields");
+  // Without tags, each of 4,000 tasks may feed each of 3,000.
+  folder().write("in", "task_id\tname\tstatus\trealtime\n" +
+                           for_each_number(4000, "1{0:04}\tA ({0})\tCOMPLETED\t1s\n") +
+                           for_each_number(3000, "2{0:04}\tB ({0})\tCOMPLETED\t1s\n"));
+  expect_refusal(inspect, "bring the edges to more than the limit of 10000000");
+  // Each of 3,000 benchmarks fits each of 4,000 jobs.
+  folder().write("dag.dot",
+                 "digraph snakemake_dag {\n" +
+                     for_each_number(4000, "{0}[label = \"map\\nsample: A\\nlane: x{0}\"];\n") +
+                     "}");
+  folder().write("in", "file\ts\th:m:s\n" + for_each_number(3000, "map/A/y{0}.tsv\t1\t0:00:01\n"));
+  expect_refusal(inspect, "more than the limit of 10000000 comparisons");
+}
+
+TEST_F(Limit, OnTheOptionsOfAStudy) {
+  expect_bound(
+      "echelon options in --months 1 --limits none", 50,
+      [](std::size_t options) {
+        return R"({"today": {"platform": "clusters:hosts=1", "workflow": "random:tasks=1"},)"
+               R"("options": [)" +
+               for_each_number(
+                   options, R"(,{{"name": "o{0}", "price": 1, "platform": "clusters:hosts=1{0}"}})")
+                   .substr(1) +
+               "]}";
+      },
+      "from 1 to 50 options");
 }
 
 TEST(Warnings, OfEndlessKindsAreCountedAsOne) {

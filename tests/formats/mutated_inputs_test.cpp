@@ -12,6 +12,7 @@
 #include "io/diagnostics.hpp"
 #include "io/text.hpp"
 #include "stats/random.hpp"
+#include "study/options/options_plan.hpp"
 #include "study/sweep/sweep.hpp"
 #include "support/files.hpp"
 
@@ -192,6 +193,29 @@ TEST(Mutants, OfASweepFolderAreRefusedClearlyOrMerged) {
       merge({folder.path()}, folder.path());
     });
   }
+}
+
+TEST(Mutants, OfAStudyOfOptionsAreRefusedClearlyOrPlanned) {
+  const Folder folder;
+  folder.write(
+      "slurm.conf",
+      "NodeName=n[1-2] CPUs=4 RealMemory=8000\nPartitionName=batch Nodes=n[1-2] Default=YES\n");
+  const std::string sample = R"({"format_version": 1,
+    "today": {"platform": "slurm.conf", "workload": "mix:counts=4"},
+    "goals": ["p95_wait<=1h"],
+    "growth": {"description": "twice the jobs", "workload": "mix:counts=8"},
+    "months": 2, "currency": "EUR", "years": 5, "budget": 9000, "limits": "all",
+    "options": [
+      {"name": "more", "add_nodes": "n1:2", "price": 4000, "running_cost": 600, "most": 2},
+      {"name": "large", "price": 3000,
+       "new_nodes": {"name": "big", "count": 2, "cpus": 32, "memory": "512GB",
+                     "partitions": ["batch"]}}
+    ]})";
+  expect_only_input_errors({sample}, kMutantsOfEachReader, [&](const std::string& text) {
+    fuzz::save(folder.path("study.json"), text);
+    const OptionsPlan plan(read_options_study({folder.path("study.json")}), false);
+    std::ranges::for_each(plan.warnings(), fuzz::check_message);
+  });
 }
 
 TEST(Mutants, OfPolicySpecsAreRefusedClearlyOrRead) {
