@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.22)
-project(echelon VERSION 0.1.0 LANGUAGES CXX)
+project(echelon VERSION 0.2.0 LANGUAGES CXX)
 
 option(ECHELON_TESTS "Build the tests and the example programs" OFF)
 option(ECHELON_INSTALL "Build the shared library, the Python package and all else that is installed" ${PROJECT_IS_TOP_LEVEL})

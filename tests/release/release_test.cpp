@@ -50,7 +50,7 @@ class Release : public testing::Test {
               heading.substr(0, std::min(heading.find("_diff"), heading.find("_ci95")));
           const bool is_newer = stored_journal.find('"' + figure + "\":") == std::string::npos &&
                                 !is_no_figure(heading);
-          if (!is_newer || !ours[row].at(heading).empty()) {
+          if (heading != "release" && (!is_newer || !ours[row].at(heading).empty())) {
             EXPECT_EQ(ours[row].at(heading), cell) << table << ", row " << row << ", " << heading;
           }
         }
@@ -64,6 +64,11 @@ class Release : public testing::Test {
   }
 
   Folder folder;
+  std::string now{version()};
+  /// The sweep of which the stored shard is a part, up to its folder.
+  std::string sharded =
+      "echelon sweep --platform clusters:hosts=2 --workflow 'epigenomics:tasks={n}' --vary n=4,8 "
+      "--replications 2 --out ";
 };
 
 TEST_F(Release, ItsFilesAreUntouched) {
@@ -124,10 +129,8 @@ TEST_F(Release, ItsFinishedRunsAreNotDoneAgain) {
 
 TEST_F(Release, AFigureThatOldRunsLackIsEmptyAndNotZero) {
   succeed(R"(sed -i 's/"refusals":0,//' sweep/journal.jsonl)");
-  succeed(R"(sed -i 's/"version": "0.1.0"/"version": "0.0.9"/' sweep/manifest.json)");
   const std::string journal = read_file(folder.path("sweep/journal.jsonl"));
-  EXPECT_THAT(succeed("echelon sweep study.json --out sweep").err,
-              HasSubstr("release 0.0.9 began this sweep"));
+  succeed("echelon sweep study.json --out sweep");
   succeed("echelon sweep study.json --out fresh");
   expect_tables_of_a_fresh_sweep("sweep", journal);
   EXPECT_THAT(csv_column(read_csv(folder.path("sweep/runs.csv")), "refusals"),
@@ -138,12 +141,63 @@ TEST_F(Release, AFigureThatOldRunsLackIsEmptyAndNotZero) {
 
 TEST_F(Release, ItsShardMergesWithANewOne) {
   const std::string journal = read_file(folder.path("shard/journal.1-of-2.jsonl"));
-  const std::string sweep =
-      "echelon sweep --platform clusters:hosts=2 --workflow 'epigenomics:tasks={n}' --vary n=4,8 "
-      "--replications 2 --out ";
-  succeed(sweep + "shard --shard 2/2 && echelon merge shard");
-  succeed(sweep + "fresh");
+  EXPECT_THAT(succeed(sharded + "shard --shard 2/2").err, Not(HasSubstr("release")));
+  EXPECT_THAT(succeed(sharded + "shard --shard 1/2").err, HasSubstr("release 0.1.0 made 2 runs;"));
+  EXPECT_THAT(succeed("echelon merge shard").err,
+              HasSubstr("release 0.1.0 made 2 runs, and release " + now + " made 2 runs;"));
+  succeed(sharded + "fresh");
   expect_tables_of_a_fresh_sweep("shard", journal);
+}
+
+TEST_F(Release, EachRunNamesItsReleaseAndAMixIsWarnedOf) {
+  // The second time, the manifest and the journal are this release's.
+  for (int time = 0; time < 2; ++time) {
+    const Output output = succeed("echelon sweep study.json --out sweep --json");
+    EXPECT_THAT(output.err,
+                HasSubstr("release 0.1.0 made 3 runs, and release " + now + " made 5 runs;"));
+    EXPECT_THAT(output.err, HasSubstr("--rerun-old"));
+    EXPECT_EQ(nlohmann::json::parse(output.out)["releases"],
+              nlohmann::json({{"0.1.0", 3}, {now, 5}}));
+    EXPECT_THAT(csv_column(read_csv(folder.path("sweep/runs.csv")), "release"),
+                ElementsAre("0.1.0", "0.1.0", "0.1.0", now, now, now, now, now));
+  }
+}
+
+TEST_F(Release, RerunOldRepeatsItsRunsAndNoOthers) {
+  succeed("echelon sweep study.json --out sweep");
+  succeed(R"(sed -i 's/"refusals":0/"refusals":77/' sweep/journal.jsonl)");
+  EXPECT_THAT(succeed("echelon sweep study.json --out sweep --rerun-old").err,
+              Not(HasSubstr("release")));
+  const std::vector<CsvRow> runs = read_csv(folder.path("sweep/runs.csv"));
+  EXPECT_THAT(csv_column(runs, "release"), Each(now));
+  EXPECT_THAT(csv_column(runs, "refusals"),
+              ElementsAre("0", "0", "0", "77", "77", "77", "77", "77"));
+}
+
+TEST_F(Release, ARepeatedRunReplacesItsOwnInAnyOrderOfFolders) {
+  succeed("cp -r shard old && " + sharded + "fresh");
+  succeed(sharded + "shard --shard 1/2 --rerun-old && " + sharded + "shard --shard 2/2");
+  for (const std::string folders : {"old shard", "shard old"}) {
+    EXPECT_THAT(succeed("rm -rf whole && echelon merge --out whole " + folders).err,
+                Not(HasSubstr("release")));
+    EXPECT_EQ(read_file(folder.path("whole/runs.csv")), read_file(folder.path("fresh/runs.csv")));
+  }
+}
+
+TEST_F(Release, OptionsWarnOfRunsFromAnotherRelease) {
+  folder.write("options.json",
+               R"({"today": {"platform": "clusters:hosts=1", "workflow": "random:tasks=4"},
+      "options": [{"name": "two", "platform": "clusters:hosts=2", "price": 1}]})");
+  const std::string options = "echelon options options.json --months 2 --limits none --out runs ";
+  EXPECT_THAT(succeed(options).err, Not(HasSubstr("release")));
+  succeed(R"(sed -i '2s/"release":"[0-9.]*"/"release":"0.1.9"/' runs/journal.jsonl)");
+  for (const std::string& command :
+       {options, options + "--shard 1/2", std::string("echelon merge runs")}) {
+    EXPECT_THAT(succeed(command).err, HasSubstr("release 0.1.9 made 1 run,")) << command;
+  }
+  // Today's cluster and one option, twice each.
+  EXPECT_EQ(nlohmann::json::parse(succeed(options + "--rerun-old --json").out)["releases"],
+            nlohmann::json({{now, 4}}));
 }
 
 TEST(ReleasedPlugin, LoadsAndSchedulesTheHeftPapersExample) {

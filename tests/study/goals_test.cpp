@@ -96,7 +96,7 @@ TEST_F(ClassGoals, ASweepRunsAgainForAFigureThatItLacks) {
   ASSERT_EQ(echelon(sweep).status, 0);
   const std::string goal = "--goal 'mean_wait[user=1]<=450' --json";
   const Output again = echelon(sweep + goal);
-  EXPECT_THAT(again.err, testing::HasSubstr("1 runs are done again"));
+  EXPECT_THAT(again.err, testing::HasSubstr("1 run is done again"));
   EXPECT_EQ(nlohmann::json::parse(again.out)["points"][0]["meets_goals"], true);
   EXPECT_EQ(echelon(sweep + goal).err, "");
   EXPECT_EQ(echelon("merge out --json").out, again.out);

@@ -128,7 +128,7 @@ TEST_F(SweepRecovery, ResumesAfterAFullDiskAndRepeatsNoRun) {
 TEST_F(SweepRecovery, ADamagedRecordIsRunAgain) {
   sweep("--out out");
   script("sed -i '5s/figures/fig/' out/journal.jsonl && rm out/runs.csv");
-  EXPECT_THAT(sweep("--out out").err, HasSubstr("damaged lines"));
+  EXPECT_THAT(sweep("--out out").err, HasSubstr("1 damaged line of"));
   expect_unbroken("out");
 }
 

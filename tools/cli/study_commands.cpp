@@ -10,6 +10,7 @@
 #include "cli/study_page.hpp"
 #include "cli/study_text.hpp"
 #include "io/output_names.hpp"
+#include "io/plural.hpp"
 #include "io/spec.hpp"
 
 namespace echelon::cli {
@@ -18,25 +19,32 @@ namespace {
 constexpr std::string_view kUsualShards = "16";
 
 constexpr Option kVary{"--vary", "NAME=VALUES",
-                       "Fills {NAME} in any value, or sets that key: 16,32 or 1..512 or "
-                       "0.1..0.9:0.2; use ; between values that hold commas",
+                       "The values to try for {NAME} in other flags, or for the flag --NAME: 16,32 "
+                       "or 1..512 or 0.1..0.9:0.2; put ; between values that contain commas",
                        false, true};
 constexpr Option kGoal{
     "--goal", "GOAL",
     "A limit on a figure: 'p95_wait<=10m', 'done_within_24h[account=genomics]>=95%'", false, true};
 constexpr Option kShow{"--show", "FIGURE,...", "The figures in the printed table", false, true};
-constexpr Option kTie{"--tie", "PERCENT", "A lead of no more than this is no win (default: 1%)"};
-constexpr Option kTimeLimit{"--time-limit", "TIME", "Processor time for each run: 90s, 2h"};
-constexpr Option kMemoryLimit{"--memory-limit", "SIZE", "Memory for each run: 500MB, 4GiB"};
+constexpr Option kTie{"--tie", "PERCENT",
+                      "A lead of up to this size counts as a tie (default: 1%)"};
+constexpr Option kTimeLimit{"--time-limit", "TIME",
+                            "The most processor time that a run may use: 90s, 2h"};
+constexpr Option kMemoryLimit{"--memory-limit", "SIZE",
+                              "The most memory that a run may use: 500MB, 4GiB"};
 constexpr Option kValidateRuns{"--validate", "",
-                               "Check each run's trace; a violation fails the run"};
+                               "Check each run's schedule, and fail the run if it is impossible"};
 
-constexpr Option kRetryFailed{"--retry-failed", "",
-                              "Do the runs that are recorded as failed again"};
-constexpr Option kShard{"--shard", "I/N",
-                        "Do only part I of N, counted from 1, for 'echelon merge'"};
-constexpr Option kSlurm{"--slurm", "", "Submit the shards as a job array, with a merge after it"};
-constexpr Option kShards{"--shards", "N", "The size of the array (default: 16)"};
+constexpr Option kRetryFailed{"--retry-failed", "", "Repeat the runs that failed earlier"};
+constexpr Option kRerunOld{"--rerun-old", "",
+                           "Repeat the runs that another release of Echelon made"};
+constexpr Option kShard{
+    "--shard", "I/N",
+    "Do only part (shard) I of N, counted from 1; 'echelon merge' joins the parts"};
+constexpr Option kSlurm{
+    "--slurm", "",
+    "Run on a real Slurm cluster: submit the shards as a job array, and a job that merges them"};
+constexpr Option kShards{"--shards", "N", "How many shards --slurm submits (default: 16)"};
 constexpr Option kSbatch{"--sbatch", "OPTION", "Passed on to sbatch: --sbatch=--time=2:00:00",
                          false, true};
 constexpr Option kStudyFile{
@@ -167,8 +175,8 @@ class WarningLog {
 void report_failures(std::string_view name, std::size_t failures, std::size_t runs) {
   if (failures > 0) {
     throw std::runtime_error(
-        fmt::format("{} of {} runs failed, and are recorded so; {} --retry-failed tries them again",
-                    failures, runs, name));
+        fmt::format("{} of {} failed; {} --retry-failed tries failed runs again", failures,
+                    counted(runs, "run"), name));
   }
 }
 
@@ -192,6 +200,7 @@ class SweepSetup {
                pointing_to(Origin::flag("--shard"),
                            [&] { return Shard::parse(arguments.text("--shard", "1/1")); }),
                arguments.has(kRetryFailed.names), runner_options(arguments, *progress_)};
+    options.rerun_old = arguments.has(kRerunOld.names);
     options.runner.warn = [this](const std::string& warning) {
       progress_.emplace();  // Clears the line.
       log.add(warning);
@@ -274,6 +283,7 @@ void execute_options(const Arguments& arguments) {
     SweepResult shard = sweep(plan.sweep(), setup.options);
     setup.end_progress();
     shard.warnings = plan.warnings();
+    std::ranges::move(warnings_of_releases(shard.releases), std::back_inserter(shard.warnings));
     setup.log.show(shard, arguments, options_shard_text);
     report_failures("options", shard.failures, shard.runs);
     return;
@@ -283,7 +293,7 @@ void execute_options(const Arguments& arguments) {
   page.write(result);
   setup.log.show(result, arguments, options_text);
   if (result.failures > 0 && folder.empty()) {
-    throw std::runtime_error(fmt::format("{} runs failed", result.failures));
+    throw std::runtime_error(counted(result.failures, "run") + " failed");
   }
   report_failures("options", result.failures, result.runs.runs().size());
 }
@@ -301,7 +311,7 @@ void execute_merge(const Arguments& arguments) {
     return;
   }
   // The prices are in the study, and not in the folder.
-  result.warnings.clear();
+  result.warnings = warnings_of_releases(result.releases);
   if (arguments.has(kHtml.names)) {
     result.warnings.emplace_back("no page is written; give --html to 'echelon options'");
   }
@@ -323,7 +333,7 @@ void execute_capacity(const Arguments& arguments) {
 Command sweep_command() {
   return {
       "sweep",
-      "Run a grid of scenarios on all cores; the same command resumes it",
+      "Simulate every combination of some values, on all cores; repeat the command to resume",
       R"(echelon sweep --platform 'clusters:count=4,hosts={n}' --workflow montage:tasks=200 --vary n=4,8 --vary mode=flat,hierarchical --replications 5 --out by-size
          echelon sweep examples/studies/modes-by-size.json --out halves --shard 1/2
          echelon sweep examples/studies/modes-by-size.json --out halves --shard 2/2
@@ -332,24 +342,30 @@ Command sweep_command() {
        {"-o,--out", "DIR", "The folder for runs.csv, summary.csv and manifest.json", true},
        kVary,
        {"--baseline", "NAME=VALUE",
-        "What differences are from (default: mode=flat if modes vary, or else the first point)",
+        "The point with which the others are compared (default: mode=flat if modes vary, or else "
+        "the first point)",
         false, true},
        kGoal,
        kShow,
-       {"--map", "NAME,NAME", "Show who wins at each value of one or two variables"},
+       {"--map", "NAME,NAME",
+        "Show which mode, or which value of --rivals, is best at each value of one or two "
+        "variables"},
        {"--rivals", "NAME",
         "The variable whose values the map compares (default: the levels of tree, or mode)"},
        {"--minimize", "FIGURE",
-        "What the best point or the map's winner has least of (default: makespan, or "
+        "The figure that decides which point is best; lower is better (default: makespan, or "
         "mean_turnaround of several jobs)"},
        kTie,
        {"--precision", "FIGURE=WIDTH",
-        "Replicate until the interval is within ± this: makespan=1%, mean_wait=5s", false, true},
-       {"--max-replications", "N", "Where --precision gives up (default: 1000)"},
+        "Add replications until the 95% interval is within ± this: makespan=1%, mean_wait=5s",
+        false, true},
+       {"--max-replications", "N",
+        "The most replications that --precision may use for a point (default: 1000)"},
        kProcesses,
        kTimeLimit,
        kMemoryLimit,
        kRetryFailed,
+       kRerunOld,
        kValidateRuns,
        kShard,
        kSlurm,
@@ -364,20 +380,24 @@ Command sweep_command() {
 Command options_command() {
   return {
       "options",
-      "Set named changes beside today's cluster, with prices, and say which to buy",
+      "Compare possible upgrades of a cluster and their prices, and say which to buy",
       "echelon options examples/centre/options.json --out purchase --html purchase.html",
       {kStudyFile,
        kGoal,
        {"--budget", "AMOUNT",
-        "The most to spend on purchases; mixes of the options are searched too"},
-       {"--months", "N", "Like months to draw from a log, or else replications (default: 20)"},
-       {"--years", "N", "For how long running costs count (default: 5)"},
-       {"--limits", "WHOSE", "Seek the limiting resource of today (default), all options, or none"},
+        "The most to spend on purchases; combinations of options are then tried too"},
+       {"--months", "N",
+        "Test each option on this many random logs made of the log's weeks (like months), or "
+        "without a log on this many seeds (default: 20)"},
+       {"--years", "N", "The years of running costs to add to each price (default: 5)"},
+       {"--limits", "WHOSE",
+        "For which clusters to find the resource that limits them: today (default), all or none"},
        {"-o,--out", "DIR", "A folder for the runs, so that the same command resumes them"},
        kProcesses,
        kTimeLimit,
        kMemoryLimit,
        kRetryFailed,
+       kRerunOld,
        kValidateRuns,
        kShard,
        kSlurm,
@@ -395,7 +415,7 @@ std::vector<Command> study_commands() {
   return {
       sweep_command(),
       {"merge",
-       "Join the shards of a sweep, or name those that are missing",
+       "Join the parts (shards) of a sweep, or name those that are missing",
        "echelon merge halves",
        {{"DIR", "", "The folders that the shards wrote to", true, true},
         {"-o,--out", "DIR", "The folder for the whole sweep (default: the first)"},
@@ -404,7 +424,8 @@ std::vector<Command> study_commands() {
        {},
        execute_merge},
       {"capacity",
-       "Find the smallest platform, the largest load, the cheapest mix or the best tree",
+       "Find the smallest or cheapest platform, or the largest load, that meets a goal, or the "
+       "best hierarchy",
        R"(echelon capacity --platform 'clusters:count=4,hosts={n}' --workflow epigenomics:tasks=200 --vary n=1..64 --goal 'makespan<=20h' --replications 5
           echelon capacity examples/studies/cheapest-mix.json
           echelon capacity --find tree --platform clusters:slaves=200 --workflow epigenomics:tasks=1000,min_cost=0.1,max_cost=0.3 --control costs:decide=1ms,message=1ms --replications 5)",
@@ -412,14 +433,19 @@ std::vector<Command> study_commands() {
         kVary,
         kGoal,
         {"--find", "WHICH",
-         "smallest, largest (default for a variable of the work), cheapest (default for several) "
-         "or tree (the best depth and fan-out for clusters:slaves=N)"},
+         "What to search for: smallest; largest (default if the variable changes the work); "
+         "cheapest (default for several variables); or tree, the best hierarchy for "
+         "clusters:slaves=N"},
         {"--minimize", "FIGURE",
-         "What the cheapest (default: cost) or the best tree (default: makespan) has least of"},
+         "The figure to minimize with --find cheapest (default: cost) or --find tree (default: "
+         "makespan)"},
         kTie,
-        {"--front", "FIGURE", "What the front sets against that (default: makespan)"},
+        {"--front", "FIGURE",
+         "With --find cheapest, show the best trade-offs between the cost and this figure "
+         "(default: makespan)"},
         {"--months", "N",
-         "Like months to draw from a log, to see how sure the answer is; 0 for none (default: 20)"},
+         "Test the answer on this many random logs made of the log's weeks (like months); 0 for "
+         "none (default: 20)"},
         {"--exhaustive", "", "Try every value in place of a search"},
         kShow,
         kProcesses,

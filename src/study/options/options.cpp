@@ -106,7 +106,8 @@ void add_warnings(OptionsResult& result) {
     }
   }
   for (const auto& more : {warnings_of(grid, shown), warnings_of_lost_jobs(grid, shown),
-                           warnings_of_mixed_goals(result.plan.goals(), shown)}) {
+                           warnings_of_mixed_goals(result.plan.goals(), shown),
+                           warnings_of_releases(releases_of(result.runs.runs()))}) {
     result.warnings.insert(result.warnings.end(), more.begin(), more.end());
   }
   std::ranges::move(warnings_of_few_months(result.contenders.front().outcomes.front().judgement),
@@ -115,9 +116,10 @@ void add_warnings(OptionsResult& result) {
     return run->has_failed() && std::ranges::count(shown, run) == 0;
   });
   if (other_failure != result.runs.runs().end()) {
-    result.warnings.push_back(fmt::format(
-        "runs of mixes or reliefs failed, and those do not count; the first is at {}: {}",
-        grid.label((*other_failure)->id.point), (*other_failure)->error));
+    result.warnings.push_back(
+        fmt::format("some runs failed while combining options or looking for the limiting "
+                    "resource, and do not count; the first is at {}: {}",
+                    grid.label((*other_failure)->id.point), (*other_failure)->error));
   }
   for (const Goal& goal : result.plan.goals()) {
     if (result.failures == 0 && std::ranges::none_of(shown, [&](const RunRecord* run) {
@@ -143,7 +145,7 @@ OptionsResult weigh_options(const OptionsPlan& plan, SweepOptions options) {
   choose(result);
   add_warnings(result);
   if (options.runner.progress) {
-    options.runner.progress("holding today's cluster against the log");
+    options.runner.progress("checking the simulation of today's cluster against the log");
   }
   add_backtest(result);
   return result;

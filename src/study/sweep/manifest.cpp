@@ -31,8 +31,6 @@ constexpr auto kDecisiveParts = std::to_array<ManifestPart>({
     {"scenarios_sha256", "its scenario differs"},
 });
 
-/// Hashes name this release for good, so that later ones can go on with its folders.
-constexpr std::string_view kFirstRelease = "0.1.0";
 /// What the hash of a scenario held when the folder format began.
 constexpr auto kFirstKeys = std::to_array<std::string_view>(
     {"format_version", "version",  "platform",  "workflow",    "arrivals",
@@ -63,6 +61,7 @@ Json essence_of(const Scenario& scenario, const std::vector<Setting>& settings,
     }
   }
   json.erase("replications");
+  // Hashes name that release for good, so that later ones can go on with its folders.
   json["version"] = kFirstRelease;
   for (Setting setting : settings) {
     const std::vector<std::string> paths = inputs_named_by(setting);
@@ -155,14 +154,12 @@ Manifest Manifest::parse(TextFile file) {
                               format.shown_number()));
   }
   std::string experiment = root.at("experiment").text();
-  std::string release = root.at("version").text();
   Design design = design_in(root, file.path);
   std::vector<Setting> scenario;
   for (const JsonValue& member : root.at("scenario").members()) {
     scenario.push_back({member.key(), member.text(), Origin::file(file.path)});
   }
-  return {std::move(file), std::move(experiment), std::move(release), std::move(design),
-          std::move(scenario)};
+  return {std::move(file), std::move(experiment), std::move(design), std::move(scenario)};
 }
 
 std::string Manifest::difference_from(const Manifest& other) const {

@@ -15,7 +15,6 @@ struct Manifest {
   TextFile file;
   /// A hash of all that decides the runs and their figures. Baseline, goals and limits do not.
   std::string experiment;
-  std::string release;  ///< That wrote it.
   Design design;
   std::vector<Setting> scenario;  ///< With `{name}` still in it.
 

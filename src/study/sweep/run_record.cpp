@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include "io/numbers.hpp"
+#include "io/plural.hpp"
 #include "run/resource_warnings.hpp"
 #include "stats/descriptive.hpp"
 
@@ -39,6 +40,16 @@ std::uint64_t whole_number(const JsonValue& value) {
     value.reject("expected a whole number");
   }
   return *number;
+}
+
+std::string release_in(const JsonValue& value) {
+  constexpr std::size_t kLongestRelease = 20;
+  std::string release = value.text();
+  if (release.empty() || release.size() > kLongestRelease ||
+      release.find_first_not_of("0123456789.") != std::string::npos) {
+    value.reject("expected a release, such as 0.2.0");
+  }
+  return release;
 }
 
 /// `text`, after the first point where it holds unless that is all of them.
@@ -84,10 +95,10 @@ std::string RunRecord::line() const {
   std::vector<std::string> quoted(warnings.size());
   std::ranges::transform(warnings, quoted.begin(), json_quoted);
   return fmt::format(R"({{"point":{},"replication":{},"seed":{},"status":"{}","figures":{{{}}},)"
-                     R"("error":{},"warnings":[{}]{}}})"
+                     R"("error":{},"warnings":[{}],"release":"{}"{}}})"
                      "\n",
                      index(id.point), id.replication, seed, name_of(status),
-                     fmt::join(members, ","), json_quoted(error), fmt::join(quoted, ","),
+                     fmt::join(members, ","), json_quoted(error), fmt::join(quoted, ","), release,
                      is_like_month ? R"(,"log":"resampled")" : "");
 }
 
@@ -108,6 +119,9 @@ RunRecord RunRecord::parse(const TextFile& line) {
     }
   }
   record.is_like_month = json.find("log") != nullptr;
+  if (const JsonValue* release = json.find("release")) {
+    record.release = release_in(*release);
+  }
   record.error = json.at("error").text();
   for (const JsonValue& warning : json.at("warnings").items()) {
     record.warnings.push_back(warning.text());
@@ -225,7 +239,9 @@ std::vector<std::string> warnings_of(const Grid& grid, std::span<const RunRecord
     warnings.push_back(at_points(grid, points_of[text], all_points.size(), text));
   }
   if (kinds.size() > kMostWarnings) {
-    warnings.push_back(fmt::format("{} more warnings are left out", kinds.size() - kMostWarnings));
+    warnings.push_back(
+        counted(kinds.size() - kMostWarnings, "more warning is", "more warnings are") +
+        " left out");
   }
   return warnings;
 }

@@ -10,6 +10,9 @@
 
 namespace echelon {
 
+/// Its runs do not record their release, as those of all later ones do.
+constexpr std::string_view kFirstRelease = "0.1.0";
+
 struct RunId {
   PointId point{};
   std::uint32_t replication = 0;
@@ -39,7 +42,8 @@ struct RunRecord {
   std::vector<std::string> warnings;
   /// The figures beyond figures() that it was asked for, by name.
   std::map<std::string, std::optional<double>, std::less<>> asked = {};
-  bool is_like_month = false;  ///< Its log is a resampled one.
+  bool is_like_month = false;          ///< Its log is a resampled one.
+  std::string release{kFirstRelease};  ///< Of Echelon, that made it.
 
   bool has_failed() const { return status != RunStatus::kOk && status != RunStatus::kNoHosts; }
   std::optional<double> value(const Figure& figure) const;

@@ -7,6 +7,8 @@
 #include <fmt/core.h>
 
 #include "cluster/host_speeds.hpp"
+#include "echelon/experiment/experiment.hpp"
+#include "io/plural.hpp"
 #include "run/laboratory.hpp"
 #include "run/narrator.hpp"
 #include "run/run_warnings.hpp"
@@ -68,7 +70,7 @@ void require_classes(std::vector<JobClass> classes, Laboratory& laboratory,
 
 std::string progress_text(std::size_t done, std::size_t total, std::size_t failed,
                           Seconds elapsed) {
-  std::string text = fmt::format("{} of {} runs", done, total);
+  std::string text = fmt::format("{} of {}", done, counted(total, "run"));
   if (failed > 0) {
     text += fmt::format(", {} failed", failed);
   }
@@ -167,7 +169,9 @@ void Runner::run(std::span<const RunId> runs, std::string_view stage,
 }
 
 RunRecord Runner::blank_record(RunId id, RunStatus status) const {
-  return {id, study_.scenario(id.point).seed + id.replication, status, {}, {}, {}};
+  RunRecord record{id, study_.scenario(id.point).seed + id.replication, status, {}, {}, {}};
+  record.release = version();
+  return record;
 }
 
 std::string Runner::simulate(RunId id) const {

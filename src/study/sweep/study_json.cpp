@@ -172,7 +172,7 @@ Json log_check_json(const std::optional<LogCheck>& check, const std::vector<Goal
 }
 
 std::string to_json(const SweepResult& result) {
-  Json json{{"runs", result.runs}, {"failed_runs", result.failures}};
+  Json json{{"runs", result.runs}, {"failed_runs", result.failures}, {"releases", result.releases}};
   if (!result.summary) {
     json["shard"] = result.shard.number;
     json["shards"] = result.shard.count;

@@ -17,7 +17,7 @@ namespace echelon {
 namespace {
 
 constexpr auto kFixedColumns = std::to_array<std::string_view>(
-    {"replication", "seed", "status", "error", "runs", "failed_runs", "meets_goals"});
+    {"replication", "seed", "status", "error", "release", "runs", "failed_runs", "meets_goals"});
 
 bool names_a_column(std::string_view name) {
   return std::ranges::count(kFixedColumns, name) > 0 ||
@@ -146,14 +146,14 @@ std::string Summary::runs_csv() const {
   for (const Figure* figure : figures_) {
     text += next_headings(*figure, {""});
   }
-  text += ",error\n";
+  text += ",error,release\n";
   for (const RunRecord* run : runs_) {
     text += fmt::format("{}{},{},{}", variable_fields(run->id.point), run->id.replication + 1,
                         run->seed, name_of(run->status));
     for (const Figure* figure : figures_) {
       text += next_field(run->value(*figure));
     }
-    text += ',' + csv_field(run->error) + '\n';
+    text += ',' + csv_field(run->error) + ',' + run->release + '\n';
   }
   return text;
 }

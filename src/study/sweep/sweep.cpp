@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "echelon/experiment/experiment.hpp"
+#include "io/plural.hpp"
 #include "study/sweep/class_figures.hpp"
 #include "study/sweep/sweep_folder.hpp"
 
@@ -66,26 +68,22 @@ struct OpenSweep {
       const auto found = Runner(study, options.runner).check(planned_points(design()));
       early.insert(early.end(), found.begin(), found.end());
     }
-    if (const auto stored = folder.manifest(); stored && stored->release != manifest.release) {
-      early.push_back(
-          fmt::format("release {} began this sweep; its runs are kept, and lack any newer figures",
-                      printable(stored->release)));
-    }
     folder.claim(manifest, options.shard);
 
     Journals journals;
     folder.read_journals(manifest, options.shard, journals);
     records = std::move(journals.records);
-    if (options.retry_failed) {
-      std::erase_if(records, [](const auto& entry) { return entry.second.has_failed(); });
-    }
+    std::erase_if(records, [&](const auto& entry) {
+      return (options.retry_failed && entry.second.has_failed()) ||
+             (options.rerun_old && entry.second.release != version());
+    });
     if (const std::size_t lacking = drop_lacking(records, design()); lacking > 0) {
-      early.push_back(
-          fmt::format("{} runs are done again, for figures that they were not asked for", lacking));
+      early.push_back(counted(lacking, "run is", "runs are") +
+                      " done again, to measure figures that were not asked for before");
     }
     if (journals.damaged_lines > 0) {
-      early.push_back(
-          fmt::format("{} damaged lines of the journal are passed over", journals.damaged_lines));
+      early.push_back("skipping " + counted(journals.damaged_lines, "damaged line") +
+                      " of the journal");
     }
     if (options.runner.warn) {
       std::ranges::for_each(early, options.runner.warn);
@@ -108,6 +106,8 @@ SweepResult conclude(SweepFolder& folder, const std::string& path, const Manifes
   folder.write("summary.csv", summary.summary_csv());
   folder.compact(summary.runs());
   std::ranges::move(summary.warnings(), std::back_inserter(warnings));
+  RunsByRelease releases = releases_of(summary.runs());
+  std::ranges::move(warnings_of_releases(releases), std::back_inserter(warnings));
   const std::size_t runs = summary.runs().size();
   const std::size_t failures = summary.failures();
   std::optional<WinnerMap> map;
@@ -123,7 +123,8 @@ SweepResult conclude(SweepFolder& folder, const std::string& path, const Manifes
           std::move(warnings),
           std::move(map),
           std::move(best),
-          manifest.scenario};
+          manifest.scenario,
+          std::move(releases)};
 }
 
 SweepResult conclude_shard(OpenSweep& open, const SweepOptions& options) {
@@ -140,6 +141,8 @@ SweepResult conclude_shard(OpenSweep& open, const SweepOptions& options) {
   std::ranges::move(warnings_of(open.design().grid(), own), std::back_inserter(result.warnings));
   std::ranges::move(warnings_of_lost_jobs(open.design().grid(), own),
                     std::back_inserter(result.warnings));
+  result.releases = releases_of(own);
+  std::ranges::move(warnings_of_releases(result.releases), std::back_inserter(result.warnings));
   return result;
 }
 
@@ -244,8 +247,8 @@ SweepResult merge(const std::vector<std::string>& folders, const std::string& in
   drop_lacking(journals.records, manifest.design);
   if (const std::vector<RunId> missing = manifest.design.missing(journals.records);
       !missing.empty()) {
-    throw InputError(fmt::format("cannot merge, with {} run{} still to do: {}", missing.size(),
-                                 missing.size() == 1 ? "" : "s",
+    throw InputError(fmt::format("cannot merge, with {} still to do: {}",
+                                 counted(missing.size(), "run"),
                                  name_the_absent(manifest.design, missing, journals.shards)));
   }
   folder.claim(manifest, {});

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "study/sweep/best_point.hpp"
+#include "study/sweep/releases.hpp"
 #include "study/sweep/runner.hpp"
 #include "study/sweep/winner_map.hpp"
 
@@ -14,6 +15,7 @@ struct SweepOptions {
   /// For a study of cases: once all that are planned are done, it names further runs, until it has
   /// none. A shard does not ask. May be empty.
   std::function<std::vector<RunId>(const RunRecords&)> further = {};
+  bool rerun_old = false;  ///< The runs that another release made.
 };
 
 struct SweepResult {
@@ -26,6 +28,7 @@ struct SweepResult {
   std::optional<WinnerMap> map = {};   ///< If the study asks for one, and there is a summary.
   std::optional<BestPoint> best = {};  ///< If there is a summary.
   std::vector<Setting> scenario = {};  ///< With `{name}` still in it, if there is a summary.
+  RunsByRelease releases = {};
 };
 
 /// Does the runs of a shard that the folder lacks, and for a whole sweep writes the tables. Throws

@@ -13,6 +13,7 @@
 #include "io/numbers.hpp"
 #include "io/output_file.hpp"
 #include "io/text.hpp"
+#include "study/sweep/releases.hpp"
 
 namespace echelon {
 namespace {
@@ -74,10 +75,12 @@ bool lock_bytes(const Descriptor& file, int command, short type, off_t start, of
 
 void add_record(RunRecord record, RunRecords& records) {
   const auto [known, is_new] = records.try_emplace(record.id);
-  if (is_new || known->second.has_failed()) {
-    known->second = std::move(record);
-  } else {
-    known->second.asked.merge(record.asked);
+  RunRecord& kept = known->second;
+  const bool is_same_release = kept.release == record.release;
+  if (is_new || (is_same_release ? kept.has_failed() : supersedes(record.release, kept.release))) {
+    kept = std::move(record);
+  } else if (is_same_release) {
+    kept.asked.merge(record.asked);
   }
 }
 

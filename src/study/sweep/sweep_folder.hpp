@@ -47,7 +47,7 @@ class SweepFolder {
   /// the manifest.
   void claim(const Manifest& manifest, Shard shard);
 
-  /// Adds the records here. A run that succeeded outranks one that failed.
+  /// Adds the records here. Within a release, a run that succeeded outranks one that failed.
   void read_journals(const Manifest& manifest, Shard reader, Journals& journals) const;
   /// Once this returns, no kill can lose the record.
   void append(const RunRecord& record);

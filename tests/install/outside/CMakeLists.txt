@@ -1,5 +1,6 @@
 cmake_minimum_required(VERSION 3.22)
 project(outside LANGUAGES CXX)
+# A program that asks for the first release must find every later one.
 find_package(echelon 0.1 REQUIRED)
 
 get_target_property(links echelon::echelon INTERFACE_LINK_LIBRARIES)
