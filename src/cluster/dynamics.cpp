@@ -10,8 +10,8 @@ namespace echelon {
 namespace {
 
 constexpr SpecParameter kSlowSpeed{"speed", "0.25", "what is left of the host's speed"};
-constexpr auto kSlowHostParameters =
-    std::to_array<SpecParameter>({{"share", "0.1", "of the hosts, rounded up"}, kSlowSpeed});
+constexpr auto kSlowHostParameters = std::to_array<SpecParameter>(
+    {{"share", "0.1", "the share of the hosts that are slow, rounded up"}, kSlowSpeed});
 constexpr auto kSlowdownParameters = std::to_array<SpecParameter>(
     {{"every", "1h", "mean time from one slowdown of a host to its next"},
      {"for", "5m", "mean length"},
@@ -20,8 +20,8 @@ constexpr auto kFailureParameters =
     std::to_array<SpecParameter>({{"mtbf", "30d", "mean time from a repair to the next failure"},
                                   {"mttr", "1h", "mean time to repair, or never"},
                                   {"of", "hosts",
-                                   "hosts, or clusters with all their hosts; or only the program "
-                                   "of: master, submasters, agents"}});
+                                   "what fails: hosts, clusters (all their hosts), master, "
+                                   "submasters, or agents (master and submasters)"}});
 constexpr auto kIncidentParameters = std::to_array<SpecParameter>(
     {{"on", "", "the name of a host, a cluster or a group of clusters"},
      {"agent", "", "in place of on: master, or the name of a submaster; its slaves go on"},

@@ -57,22 +57,23 @@ constexpr auto kRefreshParameters = std::to_array<SpecParameter>(
     {{"period", "", "seconds between refreshes"},
      {"change", "", "also refresh when a cluster's summed speed changes by this share"}});
 constexpr SpecSchema kRefreshSchema{
-    "refresh", "submasters pass new speeds on, and work that has not started moves",
+    "refresh", "submasters report changed speeds, and tasks that have not started may move",
     kRefreshParameters};
 constexpr auto kRecoveryParameters = std::to_array<SpecParameter>(
     {{"notice", "30", "seconds from a failure until it is noticed"},
      {"failures", "100", "a job is given up when one of its tasks has failed so often"},
      {"adopt", "yes", "an agent does the work of a failed submaster until that restarts"}});
-constexpr SpecSchema kRecoverySchema{"recovery", "what follows a failure", kRecoveryParameters};
+constexpr SpecSchema kRecoverySchema{"recovery", "what happens after a failure",
+                                     kRecoveryParameters};
 
 constexpr auto kCostParameters = std::to_array<SpecParameter>(
     {{"preset", "",
-      "dask, falkon or work-queue: the time for each task of that system's master, as decide"},
+      "dask, falkon or work-queue: sets decide to the time that this system needs for a task"},
      {"decide", "0", "seconds for each assignment that an agent makes"},
      {"message", "0", "seconds for each message that it sends or receives"},
      {"task", "0", "seconds for each task that such a message names"},
      {"memory", "", "the most that one agent may hold (default: no limit)"},
-     {"batch", "1", "so many messages to one receiver may go as one, within a cycle"}});
+     {"batch", "1", "up to this many messages to one receiver may be sent as one"}});
 struct CostPreset {
   std::string_view name;
   Seconds decide;
@@ -86,8 +87,12 @@ constexpr auto kControlSchemas = std::to_array<SpecSchema>(
       kCostParameters}});
 // These two are in the order of their enums.
 constexpr auto kPlacementSchemas = std::to_array<SpecSchema>(
-    {{"least-load", "the core whose unfinished work / speed would then be least", {}},
-     {"earliest-finish", "the core where the task finishes first, gaps and data included", {}}});
+    {{"least-load",
+      "the core with the least unfinished work for its speed, counting the new task",
+      {}},
+     {"earliest-finish",
+      "the core where the task finishes first, allowing for idle gaps and data transfers",
+      {}}});
 constexpr auto kExecutionSchemas = std::to_array<SpecSchema>(
     {{"planned", "a core takes its tasks in the planned order", {}},
      {"greedy", "a free core takes the ready task that comes first in the plan", {}}});
@@ -95,12 +100,14 @@ constexpr auto kExecutionSchemas = std::to_array<SpecSchema>(
 constexpr auto kBidParameters = std::to_array<SpecParameter>(
     {{"tasks", "32", "most tasks in one call for bids; 1 asks every cluster about each task"}});
 constexpr auto kSummarySchemas = std::to_array<SpecSchema>(
-    {{"windows", "when a few of a cluster's cores are free, and their speeds", {}},
-     {"bids", "also when it could finish each of the next tasks, and cpop's critical path",
+    {{"windows", "the times at which a few of a cluster's cores are free, and their speeds", {}},
+     {"bids",
+      "each cluster also says when it could finish each of the next tasks, and cpop's critical "
+      "path",
       kBidParameters}});
 
-constexpr auto kPrioritySchemas =
-    std::to_array<SpecSchema>({{"none", "by arrival, or as slurm.conf says", {}}});
+constexpr auto kPrioritySchemas = std::to_array<SpecSchema>(
+    {{"none", "queues are ordered by arrival, or as slurm.conf says", {}}});
 
 struct NamedSpec {
   std::string_view name;

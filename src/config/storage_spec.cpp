@@ -12,10 +12,12 @@ constexpr SpecParameter kHostCapacity{
 constexpr SpecParameter kLoseFiles{
     "lose", "no", "yes: a failed host loses its files, and their writers run again"};
 constexpr SpecParameter kCleanUp{
-    "cleanup", "no", "yes: a file goes after its last reader, and not only with its job"};
+    "cleanup", "no", "yes: delete a file once its last reader ends; no: when its job ends"};
 
-constexpr auto kNoStorageParameters = std::to_array<SpecParameter>(
-    {{"reuse", "yes", "no: under contention too, each edge is a transfer of its own"}});
+constexpr auto kNoStorageParameters =
+    std::to_array<SpecParameter>({{"reuse", "yes",
+                                   "under contention, yes sends a file to a host once, and no "
+                                   "sends it for each task that reads it"}});
 constexpr auto kLocalParameters =
     std::to_array<SpecParameter>({kHostCapacity, kLoseFiles, kCleanUp});
 constexpr auto kMasterParameters = std::to_array<SpecParameter>(
@@ -24,23 +26,26 @@ constexpr auto kMasterParameters = std::to_array<SpecParameter>(
      kLoseFiles,
      kCleanUp});
 constexpr auto kSharedParameters = std::to_array<SpecParameter>(
-    {{"bandwidth", "", "of all reads and writes together"},
-     {"read", "", "of all reads"},
-     {"write", "", "of all writes"},
+    {{"bandwidth", "", "the bandwidth of all reads and writes together"},
+     {"read", "", "the bandwidth of all reads"},
+     {"write", "", "the bandwidth of all writes"},
      {"disk", "",
-      "in place of these three: the platform's <disk>, by its id or its host's (default: the "
-      "nearest)"},
-     {"per", "platform", "cluster: each cluster has such a file system"},
+      "take the bandwidths from this <disk> of the platform, named by its id or its host's "
+      "(default: the nearest)"},
+     {"per", "platform", "platform: one file system for all; cluster: one for each cluster"},
      {"cache", "0", "how much each host keeps of what it has read and written"},
      kCleanUp});
 
 // In the order of StorageModel::Kind.
 constexpr auto kStorageSchemas = std::to_array<SpecSchema>(
-    {{"none", "inputs that no task writes are in place, and other data goes from host to host",
+    {{"none",
+      "the workflow's input files are on every host already, and other data goes from host to host",
       kNoStorageParameters},
-     {"local", "the same, but hosts keep files, and tasks use their host's <disk>",
+     {"local", "like none, but hosts keep files, and tasks read and write on their host's <disk>",
       kLocalParameters},
-     {"master", "as local, but those inputs start at the master and go down through the agents",
+     {"master",
+      "like local, but the workflow's input files start at the master and pass through the "
+      "submasters",
       kMasterParameters},
      {"shared", "tasks read and write on a file system while they hold their cores",
       kSharedParameters}});

@@ -19,17 +19,20 @@ constexpr SpecParameter kSubmitGap{"gap", "0", "time from one submission to the 
 constexpr auto kMixParameters = std::to_array<SpecParameter>(
     {{"counts", "100", "jobs of each type, such as 20/10/10"},
      {"runtimes", "60", "seconds at the reference speed: one for all types, or one for each"},
-     {"cores", "1", "likewise"},
+     {"cores", "1", "cores of a job: one number for all types, or one for each"},
      {"order", "given", "given, or shuffled"},
      kSubmitGap});
-constexpr auto kEspParameters = std::to_array<SpecParameter>(
-    {{"cores", "", "the machine of which jobs take shares (default: the widest cluster)"},
-     kSubmitGap});
-constexpr auto kMixSchemas = std::to_array<SpecSchema>(
-    {{"mix", "a fixed set of jobs of a few types", kMixParameters},
-     {"esp",
-      "the 230 jobs of NERSC's ESP-2 benchmark, shuffled; nothing starts while a Z job waits",
-      kEspParameters}});
+constexpr auto kEspParameters =
+    std::to_array<SpecParameter>({{"cores", "",
+                                   "the size of the machine, of which each job takes a fixed share "
+                                   "(default: the widest cluster)"},
+                                  kSubmitGap});
+constexpr auto kMixSchemas =
+    std::to_array<SpecSchema>({{"mix", "a fixed set of jobs of a few types", kMixParameters},
+                               {"esp",
+                                "the 230 jobs of NERSC's ESP-2 benchmark, shuffled; nothing starts "
+                                "while a job for the whole machine waits",
+                                kEspParameters}});
 
 struct EspType {
   char name;

@@ -18,14 +18,16 @@ namespace {
 constexpr Seconds kLongestArrivals{1e11};
 
 constexpr auto kPaceParameters = std::to_array<SpecParameter>({
-    {"jobs", "100", "how many jobs arrive in all; beside a log, as many as come while it lasts"},
+    {"jobs", "100",
+     "how many jobs arrive in all; with a log, the default is as many as arrive while it lasts"},
     {"for", "", "in place of jobs: for how long they arrive, such as 30d"},
     {"rate", "", "jobs per time, such as 10/d, 2/h or 96/8h"},
     {"gap", "", "in place of rate: the mean time from one batch to the next, such as 8h"},
     {"utilization", "",
      "in place of rate: the share of the platform that the jobs are to fill, such as 0.7"},
     {"batch", "1", "jobs that arrive together; the last batch takes what is left"},
-    {"draw", "job", "job: each draws its workflow by the weights; batch: a batch has one workflow"},
+    {"draw", "job",
+     "job: each job gets a random workflow, by weight; batch: a whole batch gets the same one"},
 });
 
 /// What stands after the slash of a rate: "8h", "d", "day" or "week".
@@ -61,7 +63,7 @@ SpecSchema poisson_schema() {
 }
 
 SpecSchema every_schema() {
-  return {"every", "equal gaps from time zero on, as from an instrument", kPaceParameters};
+  return {"every", "jobs arrive at equal intervals, starting at time zero", kPaceParameters};
 }
 
 PacedArrivals::PacedArrivals(const Spec& spec, bool is_poisson)

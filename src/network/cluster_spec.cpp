@@ -18,19 +18,21 @@ constexpr auto kParameters = std::to_array<SpecParameter>({
      "clusters; 4x10 is four submasters over ten clusters each (default: as many as the longest "
      "list)"},
     {"hosts", "64",
-     "slaves in a cluster; the clusters take a list such as 16/32/64 in turn, and 0 leaves one "
-     "out"},
+     "slaves in a cluster; a list such as 16/32/64 gives each cluster its own number, and 0 leaves "
+     "one out"},
     {"slaves", "", "in place of hosts: slaves in all, shared as evenly as can be by the clusters"},
-    {"speed", "1Gf", "of one core; a list as for hosts, and 1Gf+2Gf mixes speeds within a cluster"},
+    {"speed", "1Gf",
+     "the speed of a core; a list as for hosts, and 1Gf+2Gf mixes speeds within a cluster"},
     {"cores", "1", "cores in a slave; a list as for hosts"},
-    {"memory", "", "of a slave, such as 256GB; a list as for hosts (default: no limit)"},
-    {"gpus", "0", "in a slave; a list as for hosts"},
-    {"bandwidth", "125MBps", "of each slave's link"},
-    {"latency", "50us", "of each slave's link"},
+    {"memory", "", "the memory of a slave, such as 256GB; a list as for hosts (default: no limit)"},
+    {"gpus", "0", "GPUs in a slave; a list as for hosts"},
+    {"bandwidth", "125MBps", "the bandwidth of each slave's link"},
+    {"latency", "50us", "the latency of each slave's link"},
     {"uplink_bandwidth", "1.25GBps",
-     "of the link from a cluster, or a group of them, to the level above"},
-    {"uplink_latency", "500us", "of that link"},
-    {"master_bandwidth", "", "of the master's own link, for --storage master (default: no limit)"},
+     "the bandwidth of the link from a cluster, or a group of them, to the level above"},
+    {"uplink_latency", "500us", "the latency of that link"},
+    {"master_bandwidth", "",
+     "the bandwidth of the master's own link, for --storage master (default: no limit)"},
 });
 
 constexpr auto kSchemas =

@@ -140,7 +140,7 @@ Grower::Change Grower::change_to(JobSource& jobs, std::size_t widest_cluster) co
     ++before;
     copies += std::max<std::int64_t>(added, 0);
     if (copies > kMostCopies) {
-      throw InputError(fmt::format("growth may add up to {} jobs", kMostCopies));
+      throw InputError(fmt::format("--grow can add at most {} jobs", kMostCopies));
     }
     change.jobs += added;
     change.tasks += added * static_cast<std::int64_t>(job->workflow->graph.task_count());

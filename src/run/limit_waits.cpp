@@ -20,10 +20,10 @@ void weigh_limits(const WaitingByLimit& waiting, Metrics& metrics, Warnings& war
   }
   metrics.limit_wait_share = limited / all;
   if (limited / all > 0.5) {
-    warnings.add(fmt::format(
-        "for most of their waiting, jobs are held by limits, above all {}; more nodes do not "
-        "shorten that part",
-        chief.second));
+    warnings.add(
+        fmt::format("jobs spend most of their wait held by limits, above all {}; more nodes would "
+                    "not shorten that part of the wait",
+                    chief.second));
   }
 }
 

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "io/plural.hpp"
 #include "model/host_fit.hpp"
 #include "run/run_warnings.hpp"
 
@@ -104,10 +105,10 @@ void warn_of_storage(const StorageLayout& layout, bool states_links, Warnings& w
   const StorageModel& model = layout.model();
   const bool is_master = model.kind == StorageModel::Kind::kMaster;
   if (const std::size_t unused = testbed.disks().size() - layout.disks_in_use(); unused > 0) {
-    warnings.add(
-        fmt::format("{} of the platform's disks {} left out; --storage shared without rates makes "
-                    "one the file system, and local or master uses each slave's first",
-                    unused, unused == 1 ? "is" : "are"));
+    warnings.add(fmt::format(
+        "{} of the platform's disks {} left out; --storage shared without bandwidths uses one disk "
+        "as the file system, and --storage local or master uses each slave's first disk",
+        unused, unused == 1 ? "is" : "are"));
   }
   if (is_master && testbed.contended() == nullptr && testbed.does_master_link_change()) {
     warnings.add(
@@ -132,14 +133,13 @@ void warn_of_files(const Workflow& workflow, std::string_view name, const Storag
   using Kind = StorageModel::Kind;
   const Bytes inputs = workflow.files ? workflow.files->external_bytes() : Bytes();
   if (inputs > Bytes() && (storage.kind == Kind::kNone || storage.kind == Kind::kLocal)) {
-    warnings.add(
-        name, kWholeFile,
-        fmt::format("{} of input files that no task writes are taken to be in place on every host, "
-                    "for free; "
-                    "--storage shared:bandwidth=1GBps or --storage master gives them a cost",
-                    inputs < Bytes(1000)
-                        ? size_text(inputs)
-                        : fmt::format("{:.0f} bytes ({})", inputs.value(), size_text(inputs))));
+    warnings.add(name, kWholeFile,
+                 fmt::format("{} of input files that no task writes are assumed to be on every "
+                             "host already; to count the time to fetch them, pass --storage "
+                             "shared:bandwidth=1GBps or --storage master",
+                             inputs < Bytes(1000) ? size_text(inputs)
+                                                  : fmt::format("{:.0f} bytes ({})", inputs.value(),
+                                                                size_text(inputs))));
   }
   if (storage.kind == Kind::kNone) {
     return;
@@ -241,8 +241,7 @@ void warn_of_resources(const Comparison& comparison, std::vector<std::string>& w
     }
   }
   if (spread > 0) {
-    warnings.push_back(
-        fmt::format("in {} attempt{}, {}", spread, spread == 1 ? "" : "s", kThreadsSpread));
+    warnings.push_back(fmt::format("in {}, {}", counted(spread, "attempt"), kThreadsSpread));
   }
   if (overflow > 0) {
     warnings.push_back(

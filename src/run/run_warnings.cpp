@@ -62,7 +62,7 @@ void warn_of_queues(const Comparison& comparison, std::size_t last_batch,
       depth && longest > *depth) {
     warnings.push_back(
         fmt::format("a queue reaches {0} tasks, and only the first {1} may backfill; "
-                    "conservative:depth={0} lets all, more slowly",
+                    "conservative:depth={0} lets all of them, but takes longer to simulate",
                     longest, *depth));
   }
 }
@@ -116,8 +116,8 @@ void warn_of_control(const Settings& settings, std::span<const Variant> variants
       (std::ranges::any_of(settings.dynamics.spells, &Dynamics::Spells::hit_clusters) ||
        std::ranges::any_of(settings.dynamics.incidents, fails_a_cluster))) {
     warnings.add(
-        "when a cluster fails, only its slaves do; its submaster goes on working, unless "
-        "failures:of=submasters or incident:agent= fails it");
+        "when a cluster fails, only its slaves do, and its submaster goes on working; to make that "
+        "fail too, use failures:of=submasters or incident:agent=");
   }
   const Dynamics& dynamics = settings.dynamics;
   if (std::ranges::any_of(variants,
@@ -128,7 +128,7 @@ void warn_of_control(const Settings& settings, std::span<const Variant> variants
          return incident.name != "master" &&
                 incident.name != testbed.platform().nodes[kMaster].name;
        }))) {
-    warnings.add("a flat master has no submasters, so their failures do not touch it");
+    warnings.add("a flat master has no submasters, so their failures have no effect");
   }
   if (settings.rules.control && testbed.has_changing_links()) {
     warnings.add("the links' profiles apply to data only; messages take the stated latencies");
@@ -182,9 +182,10 @@ std::vector<std::string> warnings_about_jobs(const Comparison& comparison,
         "the warm-up takes all the jobs, so waits and utilization are given as zero");
   }
   if (swamped_inbox > 0) {
-    warnings.push_back(fmt::format(
-        "the master cannot keep up with its messages: up to {} wait, so it acts on old news",
-        swamped_inbox));
+    warnings.push_back(
+        fmt::format("the master cannot keep up with its messages: up to {} wait, so it decides on "
+                    "outdated information",
+                    swamped_inbox));
   }
   const bool has_arrivals = !comparison.scenario.arrivals.empty();
   warn_of_queues(comparison, has_arrivals ? plan.arrivals->last_batch() : 1, warnings);

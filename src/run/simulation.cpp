@@ -5,6 +5,7 @@
 #include <fmt/core.h>
 
 #include "cluster/stuck_report.hpp"
+#include "io/plural.hpp"
 #include "model/host_fit.hpp"
 #include "observe/measures.hpp"
 #include "observe/task_name.hpp"
@@ -241,9 +242,9 @@ std::string Simulation::why_unfinished() const {
   if (is_finished()) {
     const bool did_all_fail = meter_.tally().jobs_failed > 0 && meter_.tally().jobs_completed == 0;
     return did_all_fail ? fmt::format(
-                              "\n  {}: its hosts failed under it {} times, the limit that "
+                              "\n  {}: its hosts failed under it {}, the limit that "
                               "--recovery failures=N sets",
-                              meter_.first_failure(), rules_.most_failures)
+                              meter_.first_failure(), counted(rules_.most_failures, "time"))
                         : "";
   }
   const Plugged<plugin::Policy>& online = rules_.scheduler.online;

@@ -69,8 +69,8 @@ void warn_of_summaries(const Scenario& scenario, std::span<const Variant> varian
         return variant.mode.delegates();
       })) {
     warnings.add(
-        "the master of delegated does not see costs by host; each submaster weighs them only among "
-        "its own slaves");
+        "the master of delegated does not see costs by host (how a task's run time differs from "
+        "host to host); each submaster uses them only among its own slaves");
   }
   const Plugin& plugin = plugin_of(scenario);
   warn_of_unused_plugin(scenario, plugin, warnings);
@@ -101,11 +101,11 @@ void warn_of_summaries(const Scenario& scenario, std::span<const Variant> varian
   if (weighs_offers && has_costs) {
     warnings.add(
         "the master of hierarchical-eft does not see costs by host, and can fall far behind flat; "
-        "--summary bids shows them, and --summary windows silences this");
+        "--summary bids shows them to the master, and --summary windows turns this warning off");
   } else if (has_cpop && do_means_hide_the_fastest(platform)) {
     warnings.add(
         "in hierarchical-eft, cpop goes by the clusters' mean speeds, which hide the fastest host; "
-        "--summary bids finds it, and --summary windows silences this");
+        "--summary bids finds it, and --summary windows turns this warning off");
   }
 }
 

@@ -70,8 +70,8 @@ void warn_of_system(const Settings& settings, const Platform& platform, Warnings
       [](const RunOutline& run) { return run.cores; }, warnings);
   if (has_own_storage && std::ranges::count(basis->undetermined, "bandwidth") > 0) {
     warnings.add(
-        fmt::format("the runs behind {} do not show how much of their time went to files, so they "
-                    "cannot tell what other storage would gain",
+        fmt::format("the runs on which {} was calibrated do not show how much of their time went "
+                    "to files, so they cannot tell what other storage would gain",
                     file));
   }
   if (scenario.scheduler != basis->scheduler) {
@@ -99,10 +99,11 @@ void warn_of_system(const Settings& settings, const Workflow& workflow, Warnings
       },
       warnings);
   if (has_other_bytes && !basis->undetermined.empty()) {
-    warnings.add(fmt::format(
-        "the runs behind {} did not determine {}, so for work unlike them it can be far off",
-        printable(settings.scenario.system),
-        printable(fmt::format("{}", fmt::join(basis->undetermined, " or ")))));
+    warnings.add(
+        fmt::format("the runs on which {} was calibrated did not determine {}, so predictions for "
+                    "other kinds of work can be far off",
+                    printable(settings.scenario.system),
+                    printable(fmt::format("{}", fmt::join(basis->undetermined, " or ")))));
   }
 }
 

@@ -97,8 +97,8 @@ CarriedJobs::CarriedJobs(const Log& log, Warnings& warnings) {
   }
   if (lacks_waits) {
     warnings.add(log.path(), kWholeFile,
-                 "earlier jobs give no wait, so the window starts without them and its first waits "
-                 "are too short; start it sooner, and give --warmup");
+                 "the log gives no waits for earlier jobs, so the window starts without them and "
+                 "its first waits are too short; start the window sooner, and give --warmup");
   }
 }
 

@@ -168,6 +168,19 @@ TEST(Cli, InspectTellsKindsApartByContent) {
   EXPECT_EQ(platform["clusters"].number(), 2);
 }
 
+TEST(Cli, OneOfAThingIsSingular) {
+  EXPECT_THAT(shell("echelon run --platform clusters:hosts=1 --workflow random:tasks=1").out,
+              AllOf(StartsWith("1 task of "), HasSubstr(" for 1 target\n")));
+}
+
+TEST(Cli, AClusterWithoutJobsOfItsOwnHasNoWaitAndNoSlowdown) {
+  // The one job counts for one cluster, though its tasks fill both.
+  EXPECT_THAT(shell("echelon run --platform clusters:count=2,hosts=1 --workflow fork-join:width=4 "
+                    "--arrivals every:jobs=1,gap=1")
+                  .out,
+              testing::ContainsRegex("\nc[01] +0 +- +- +- +0.00 "));
+}
+
 TEST(Cli, ListAndHelpShowWhatThereIs) {
   EXPECT_THAT(shell("echelon list").out, AllOf(HasSubstr("no-slave-info"), HasSubstr("heft"),
                                                HasSubstr("lane=4"), HasSubstr("genseq")));

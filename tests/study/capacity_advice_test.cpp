@@ -75,7 +75,7 @@ TEST_F(Advice, SamplesADayStopWhereTheBacklogGrows) {
   EXPECT_EQ(result["curve"].back()["flaw"], "backlog grows");
   EXPECT_GT(result["curve"].back()["margin"], 0);
   EXPECT_THAT(result["remarks"].dump(),
-              AllOf(HasSubstr("n jumps from 70 to 80, and --vary n=70..80:1 looks between them"),
+              AllOf(HasSubstr("n jumps from 70 to 80 (--vary n=70..80:1 tries the values between)"),
                     HasSubstr("the log spans 6 days"), HasSubstr("The log gives no waits")));
 }
 

@@ -66,7 +66,7 @@ TEST_F(StudySoundness, APointThatGivesUpJobsIsNoAnswer) {
 
   const Output lenient = in_folder(command + "--goal 'failed<=1'");
   EXPECT_THAT(lenient.out, HasSubstr("Answer: t=50,"));
-  EXPECT_THAT(lenient.err, HasSubstr("at t=50, 1 jobs are given up"));
+  EXPECT_THAT(lenient.err, HasSubstr("at t=50, 1 job is given up"));
 }
 
 TEST_F(StudySoundness, SweepsWarnOfLostJobsAlsoWhenResumedOrMerged) {

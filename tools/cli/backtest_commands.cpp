@@ -24,7 +24,8 @@ constexpr auto kKeysOfRecordedRuns = std::to_array<std::string_view>(
      "recovery", "refresh",     "speculation",     "heartbeat", "information",
      "control",  "placement",   "execution",       "summary",   "seed",
      "priority"});
-constexpr Option kMachineCores{"--cores", "N", "Of each machine for which a record gives none"};
+constexpr Option kMachineCores{"--cores", "N",
+                               "The number of cores of each machine for which a record gives none"};
 
 RecordedRunsRequest recorded_runs_request(const Arguments& arguments) {
   RecordedRunsRequest request{.paths = arguments.texts(kRecordedRuns.names),
@@ -106,7 +107,7 @@ void calibrate_files(const Arguments& arguments) {
 
 std::vector<Command> backtest_commands() {
   return {{"backtest",
-           "Replay a log or recorded runs of workflows, and show how close that comes",
+           "Simulate a log or recorded runs of workflows, and compare with what really happened",
            R"(echelon backtest examples/slurm/scenario.json --html waits.html
           echelon backtest --platform examples/slurm/slurm.conf --workload examples/slurm/sacct.txt --window 2m..
           echelon backtest examples/runs/align-24.json
@@ -115,17 +116,19 @@ std::vector<Command> backtest_commands() {
             kMachineCores,
             kJson,
             kHtml,
-            {"--trace", "FILE.csv", "Write a row for each attempt of a single run"},
-            {"--validate", "", "Check each trace against precedence, transfers and capacity"}},
+            {"--trace", "FILE.csv", "Write where and when each task ran; for a single run only"},
+            {"--validate", "",
+             "Check that no task starts before its parents or its data, and that no host is "
+             "overfilled"}},
            keys_except({"workflow", "arrivals", "costs", "speedup", "resample", "grow", "modes",
                         "price", "watts", "replications"}),
            backtest_files},
           {"calibrate",
-           "Fit an installation's overheads to its recorded runs, and test them on runs left out",
+           "Estimate a real workflow engine's overheads from recorded runs, and test the estimate",
            R"(echelon calibrate examples/runs/*.json -o system.json --html calibration.html
           echelon run --platform clusters:hosts=4,cores=4 --workflow examples/runs/align-24.json --scheduler fcfs --system system.json)",
            {kRecordedRuns,
-            {"-o,--output", "FILE.json", "Where to save the system, for --system", true},
+            {"-o,--output", "FILE.json", "Where to save the overheads, for --system", true},
             kMachineCores,
             kJson,
             kHtml},

@@ -78,8 +78,8 @@ std::string parameters_text(const Calibration& calibration) {
     const auto [low, high] = range.ends(which);
     std::string verdict = range.is_determined() ? "yes" : "no";
     for (const Parameter other : range.confounded_with) {
-      verdict +=
-          fmt::format("{} {}", verdict == "no" ? ", it trades with" : " and", name_of(other));
+      verdict += fmt::format("{} {}", verdict == "no" ? ", cannot be told apart from" : " and",
+                             name_of(other));
     }
     table.add({std::string(name_of(which)), values[which],
                parameter_text(which, low) + " to " + parameter_text(which, high), verdict});
@@ -136,11 +136,10 @@ std::string calibration_text(const Calibration& calibration) {
     table.add(std::move(cells));
   }
   return fmt::format(
-      "Calibrated on {} run{} under {}, and saved as {}.\n\n{}\n{}{}\n{}", count(runs),
-      runs == 1 ? "" : "s", printable(calibration.system.basis->scheduler),
-      printable(calibration.path), parameters_text(calibration), table.text(),
-      doubts_note(calibration.runs),
-      errors_text({{"fitted, which is no test", calibration.fitted_errors},
+      "Calibrated on {} under {}, and saved as {}.\n\n{}\n{}{}\n{}", count(runs, "run"),
+      printable(calibration.system.basis->scheduler), printable(calibration.path),
+      parameters_text(calibration), table.text(), doubts_note(calibration.runs),
+      errors_text({{"runs used in the fit", calibration.fitted_errors},
                    {"left out of the fit", calibration.left_out_errors},
                    {"regression on tasks and bytes, left out", calibration.regression_errors}}));
 }

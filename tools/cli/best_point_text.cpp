@@ -46,7 +46,8 @@ std::string best_point_text(const Summary& summary, const BestPoint& best) {
   }
   if (!best.left_out.empty() && design.grid().size() > 1) {
     text += fmt::format(
-        "Not ranked, for losing more jobs than another point or measuring none: {} of {} points.\n",
+        "Not ranked, because they lose more jobs than another point or measure none: {} of {} "
+        "points.\n",
         count(best.left_out.size()), count(design.grid().size()));
   }
   return text;

@@ -58,10 +58,10 @@ std::string search_text(const CapacityResult& result) {
     text = text_for({result, result, {*result.answer}}) + '\n';
   }
   const TrialTable front(result, result, result.front);
-  return text + fmt::format("The {}–{} front of {} configuration{}:\n\n{}{}",
-                            printable(result.objective->name), printable(result.traded->name),
-                            count(result.curve.size()), result.curve.size() == 1 ? "" : "s",
-                            text_for(front), note_text(front));
+  return text + fmt::format("The {}–{} front of {}:\n\n{}{}", printable(result.objective->name),
+                            printable(result.traded->name),
+                            count(result.curve.size(), "configuration"), text_for(front),
+                            note_text(front));
 }
 
 }  // namespace

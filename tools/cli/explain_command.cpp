@@ -77,7 +77,9 @@ Command explain_command() {
              echelon explain examples/batch.json --job 200)",
           {kScenarioFile,
            {"--task", "ID", "One task, by its id in the trace; it works in a run of any size"},
-           {"--job", "N", "Among many jobs, the one to explain (default: the first that fits)"},
+           {"--job", "N",
+            "The job to explain, if there are several (default: the first, or the first with the "
+            "--task)"},
            kJson},
           keys_except({"modes", "replications"}),
           explain_run};

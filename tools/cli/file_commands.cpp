@@ -130,7 +130,8 @@ std::vector<Command> file_commands() {
               echelon generate genseq:jobs=5000,utilization=0.7 --platform platform.xml -o jobs.swf)",
            {{"SPEC", "", "A generator spec; see 'echelon list'", true},
             {"-o,--output", "FILE",
-             "A workflow is .dax, .json or .dot; genseq: gives its model as .json; .gz compresses",
+             "The file to write: .dax, .json or .dot for a workflow, .xml for a platform, .swf for "
+             "jobs, .json for genseq's model; add .gz to compress",
              true}},
            {"seed", "platform", "reference_speed"},
            generate_file},
@@ -140,7 +141,9 @@ std::vector<Command> file_commands() {
               echelon convert workflows/variant-calling.dax -o variant-calling.dot)",
            {{"FILE", "", "A log or a workflow; it may be gzipped", true},
             {"-o,--output", "FILE",
-             "A log is .swf; a workflow is .json, .dax or .dot; .gz compresses", true}},
+             "The file to write: .swf for a log; .json, .dax or .dot for a workflow; add .gz to "
+             "compress",
+             true}},
            {"window", "speedup", "timezone", "default_runtime", "runtimes", "reference_speed"},
            convert_file}};
 }

@@ -30,7 +30,8 @@ Command fit_command() {
       {kLogFile,
        {"-o,--output", "MODEL.json", "Where to save the model, for genseq:model=MODEL.json", true},
        {"--form", "FORM",
-        "auto (default) adds tables and bursts where they fit better; pure keeps to gammas"},
+        "pure uses only gamma distributions; auto (default) adds tables of values and bursts of "
+        "arrivals where they fit better"},
        {"--holidays", "DAY/...",
         "Days that count as weekend: dates, or days after the first job's"},
        kHtml,

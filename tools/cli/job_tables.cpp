@@ -6,6 +6,7 @@
 #include "cli/explanation_text.hpp"
 #include "cli/table.hpp"
 #include "io/diagnostics.hpp"
+#include "io/plural.hpp"
 
 namespace echelon::cli {
 namespace {
@@ -40,7 +41,7 @@ std::string order_table(const Explanation& explanation) {
     }
     table.add(row);
   }
-  return "\nThe order, and what the scheduler went by\n" + table.text();
+  return "\nThe order of the tasks, and the values that decided it\n" + table.text();
 }
 
 std::string option_cell(const Explanation::Option& option, const Explanation::Choice& choice) {
@@ -130,7 +131,8 @@ std::string choices_tables(const Explanation& explanation) {
   for (const Explanation::Task& task : explanation.tasks) {
     if (task.width > 1 && !task.choices.empty()) {
       text += fmt::format(
-          "Step {}: {} takes {} cores, starting with {}. Such sets are too many to list.\n",
+          "Step {}: {} takes {} cores, starting with {}. There are too many sets of cores to "
+          "list.\n",
           task.step, printable(task.name), task.width, printable(task.choices.back().target));
     }
   }
@@ -192,9 +194,10 @@ std::string job_tables(const Explanation& explanation) {
   if (explanation.tasks.size() == 1) {
     return task_story(explanation);
   }
-  return fmt::format("Under {} in mode {}, the {} tasks of job {} run from {} s to {} s.\n",
+  return fmt::format("Under {} in mode {}, the {} of job {} {} from {} s to {} s.\n",
                      printable(explanation.scenario.scheduler), explanation.scenario.mode,
-                     explanation.task_count, explanation.job, brief(explanation.arrival),
+                     counted(explanation.task_count, "task"), explanation.job,
+                     plural(explanation.task_count, "runs", "run"), brief(explanation.arrival),
                      brief(explanation.end)) +
          order_table(explanation) + choices_tables(explanation) + knowledge_table(explanation) +
          outcome_table(explanation) + '\n' + text_gantt(explanation);

@@ -72,9 +72,9 @@ std::string options_shard_text(const SweepResult& result) {
   const std::string done =
       result.summary ? "All shards are merged"
                      : fmt::format("Shard {}/{} is done", result.shard.number, result.shard.count);
-  return fmt::format("{}: {} run{}. {} 'echelon options' with --out {} gives the answer.\n", done,
-                     count(result.runs), result.runs == 1 ? "" : "s",
-                     result.summary ? "Now" : "When all are,", in_quotes(result.folder));
+  return fmt::format("{}: {}. {} 'echelon options' with --out {} gives the answer.\n", done,
+                     count(result.runs, "run"), result.summary ? "Now" : "When all are,",
+                     in_quotes(result.folder));
 }
 
 }  // namespace echelon::cli

@@ -53,21 +53,25 @@ void compare_modes_or_schedulers(const Arguments& arguments) {
 
 std::vector<Command> simulation_commands() {
   constexpr Option kJobsCsv{"--jobs-csv", "FILE.csv",
-                            "Write the jobs file that evalys reads, like the trace"};
+                            "Write the jobs in the format that evalys plots"};
   constexpr Option kChromeTrace{"--chrome-trace", "FILE.json",
-                                "Write the trace in Chrome's format, for Perfetto, like the trace"};
-  constexpr Option kValidate{"--validate", "",
-                             "Check the trace against precedence, transfers and capacity"};
+                                "Write the trace in Chrome's format, for Perfetto"};
+  constexpr Option kValidate{
+      "--validate", "",
+      "Check that no task starts before its parents or its data, and that no host is overfilled"};
   return {
       {"compare",
-       "Run the same instances under several modes, or several schedulers",
+       "Run the same work under several modes or schedulers, and compare the results",
        R"(echelon compare examples/thesis.json
           echelon compare --platform clusters:count=4x4,hosts=16 --workflow montage:tasks=2000 --replications 5
           echelon compare examples/arrivals.json --modes flat,hierarchical-eft --json
           echelon compare examples/heft-paper.json --schedulers all,optimal)",
        {kScenarioFile,
-        {"--schedulers", "NAME,...", "Rank these, or all, in one mode (default: flat)"},
-        {"--split", "", "Split each overhead into knowledge, placement and control"},
+        {"--schedulers", "NAME,...",
+         "Rank these schedulers, or 'all', in the mode that --mode names (default: flat)"},
+        {"--split", "",
+         "Show how much of each mode's delay against flat comes from what the master knows, from "
+         "how tasks are placed, and from the time to decide"},
         kProcesses,
         kJson,
         kHtml,
@@ -86,7 +90,7 @@ std::vector<Command> simulation_commands() {
        {kScenarioFile,
         kJson,
         kHtml,
-        {"--trace", "FILE.csv", "Write a row for each attempt"},
+        {"--trace", "FILE.csv", "Write where and when each task ran, with a row for each attempt"},
         kJobsCsv,
         kChromeTrace,
         kValidate},

@@ -46,10 +46,10 @@ bool has_many_jobs(const Scenario& scenario) {
 std::string heading(const Scenario& scenario, const Metrics& metrics) {
   const std::string& workflows = scenario.workflow.empty() ? scenario.arrivals : scenario.workflow;
   const bool is_mixed = !workflows.empty() && !scenario.workload.empty();
-  std::string text = fmt::format("{} {} of {}{}{} on {}\n", count(metrics.tasks),
-                                 workflows.empty() ? "jobs" : "tasks", printable(workflows),
-                                 is_mixed ? " and " : "", printable(scenario.workload),
-                                 printable(scenario.platform));
+  std::string text =
+      fmt::format("{} of {}{}{} on {}\n", count(metrics.tasks, workflows.empty() ? "job" : "task"),
+                  printable(workflows), is_mixed ? " and " : "", printable(scenario.workload),
+                  printable(scenario.platform));
   const Scenario defaults;
   for (const ScenarioKey& key : scenario_keys()) {
     const bool is_shown = key.text != nullptr && (!key.may_be_path || key.name == "system") &&
@@ -231,10 +231,13 @@ std::string groups_table(const std::string& title, const std::vector<GroupMetric
   table.add({title, "jobs", "mean wait (s)", "95% wait (s)",
              is_bounded ? "bounded slowdown" : "slowdown", "jobs queued", "utilization"});
   for (const GroupMetrics& group : std::span(groups).first(std::min(groups.size(), kMostGroups))) {
-    table.add({printable(group.name), count(group.jobs.measured), seconds(group.jobs.mean_wait),
-               seconds(group.jobs.p95_wait),
-               hundredths(is_bounded ? group.jobs.mean_bounded_slowdown
-                                     : group.jobs.mean_slowdown.value_or(0)),
+    const auto of_jobs = [&](const std::string& text) {
+      return group.jobs.measured > 0 ? text : "-";
+    };
+    table.add({printable(group.name), count(group.jobs.measured),
+               of_jobs(seconds(group.jobs.mean_wait)), of_jobs(seconds(group.jobs.p95_wait)),
+               of_jobs(hundredths(is_bounded ? group.jobs.mean_bounded_slowdown
+                                             : group.jobs.mean_slowdown.value_or(0))),
                hundredths(group.jobs.mean_queue_length), percent(group.utilization)});
   }
   return '\n' + table.text() +
@@ -297,10 +300,9 @@ std::string run_text(const RunResult& result) {
     table.add({"mean queue length", hundredths(metrics.jobs.mean_queue_length) + " jobs"});
   }
   add_extras(table, {{result.scenario.mode, {metrics}, {}, {}}});
-  table.add(
-      {"master's state", fmt::format("{} for {} targets",
-                                     scaled(static_cast<double>(metrics.master_state_bytes), "B"),
-                                     count(metrics.master_targets))});
+  table.add({"master's state",
+             fmt::format("{} for {}", scaled(static_cast<double>(metrics.master_state_bytes), "B"),
+                         count(metrics.master_targets, "target"))});
   table.add({"master's messages", fmt::format("{} in, {} out", count(metrics.messages_to_master),
                                               count(metrics.messages_from_master))});
   table.add({"candidates examined", count(metrics.candidates_examined)});

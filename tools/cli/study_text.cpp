@@ -129,10 +129,6 @@ std::string summary_table(const Summary& summary) {
   return text + '\n';
 }
 
-std::string counted(std::size_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", count(number), noun, number == 1 ? "" : "s");
-}
-
 std::string within_folder(const std::string& folder, std::string_view name) {
   return printable((std::filesystem::path(folder) / name).string());
 }
@@ -150,7 +146,7 @@ std::string template_text(const std::vector<Setting>& scenario) {
 std::string sweep_text(const SweepResult& result) {
   if (!result.summary) {
     return fmt::format("Shard {}/{} is done: {}. When all are, give {} to 'echelon merge'.\n",
-                       result.shard.number, result.shard.count, counted(result.runs, "run"),
+                       result.shard.number, result.shard.count, count(result.runs, "run"),
                        in_quotes(result.folder));
   }
   const std::size_t points = result.summary->design().grid().size();
@@ -164,7 +160,7 @@ std::string sweep_text(const SweepResult& result) {
     table += best_point_text(*result.summary, *result.best);
   }
   return fmt::format("{}{}{} of {}: {}, {}\n", table, template_text(result.scenario),
-                     counted(result.runs, "run"), counted(points, "point"),
+                     count(result.runs, "run"), count(points, "point"),
                      within_folder(result.folder, "runs.csv"),
                      within_folder(result.folder, "summary.csv"));
 }

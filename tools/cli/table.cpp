@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "io/plural.hpp"
+
 namespace echelon::cli {
 namespace {
 
@@ -42,6 +44,10 @@ std::string grouped(double value, int decimals) {
     text.insert(end - 3, ",");
   }
   return text;
+}
+
+std::string count(std::size_t number, std::string_view noun) {
+  return count(number) + ' ' + plural(number, noun);
 }
 
 std::string percent(double share) {

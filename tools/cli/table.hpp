@@ -24,6 +24,8 @@ template <class Number>
 std::string count(Number value) {
   return grouped(static_cast<double>(value));
 }
+/// "1 run", "1,200 runs".
+std::string count(std::size_t number, std::string_view noun);
 std::string percent(double share);
 /// Seconds with at least four significant digits.
 std::string seconds(double value);

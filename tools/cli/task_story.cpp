@@ -18,7 +18,7 @@ std::string reason_for(const Explanation::Choice& choice, const std::string& sch
     case Decision::Rule::kEarliestFinish:
       return "where it should finish first";
     case Decision::Rule::kLeastLoad:
-      return "whose load would then be least";
+      return "which would then have the least load";
     case Decision::Rule::kInGroup:
       return choice.leader.empty()
                  ? "as the first of a group, to where its chain should finish first"
@@ -179,11 +179,10 @@ std::string wait_reason(const Explanation::Run& run) {
   if (!run.waited_for.empty() && run.waited_for_until == run.waits_until) {
     return fmt::format("the queue moved when task {} ended", in_quotes(run.waited_for));
   }
-  return run.was_queued
-             ? "its turn came at a heartbeat or a cycle, or once its agent had news of a core or a "
-               "job, and "
-               "time for it"
-             : "a task was planned ahead of it, or a new plan or its order came only then";
+  return run.was_queued ? "its scheduler got to it only then: at a heartbeat, in a scheduling "
+                          "cycle, or after news of a free core or of the job"
+                        : "another task was planned before it, or a new plan or the order to run "
+                          "it came only then";
 }
 
 // Slurm's own reasons, where there are any, say better why it waited.

@@ -57,7 +57,8 @@ std::string wait_table_text(WaitTable table) {
     return std::abs(row.waits.missing().value());
   });
   return wait_rows_text(table.heading, std::span(table.rows).first(kMostWaitRows)) +
-         fmt::format("and {} with less of the gap, which --json lists\n", all - kMostWaitRows);
+         fmt::format("and {} that explain less of the gap, which --json lists\n",
+                     all - kMostWaitRows);
 }
 
 std::string periods_text(const LogBacktest& backtest) {

@@ -60,7 +60,7 @@ void add_quality(Table& table, std::string_view part, const FitQuality& quality,
         {std::move(label), std::move(what), fmt::format("{:.3f}", distances.kolmogorov_smirnov),
          grouped(distances.anderson_darling, 1), std::move(p_text), std::string(name_of(grade))});
   };
-  add(fmt::format("{} {} jobs", part, count(quality.jobs)), "size", quality.size,
+  add(fmt::format("{} {}", part, count(quality.jobs, "job")), "size", quality.size,
       quality.size_p_value, grades[0]);
   add("", "run time", quality.runtime, quality.runtime_p_value, grades[1]);
   add("", "gap", quality.gap, std::nullopt, grades[2]);
@@ -71,8 +71,7 @@ std::string replay_text(const std::optional<ModelReplay>& replay) {
     return "The log is too large to compare its waits with the model's; try a --window.\n";
   }
   Table table;
-  table.add(
-      {fmt::format("easy on {} cores", count(replay->cores)), "mean wait (s)", "over the log"});
+  table.add({"easy on " + count(replay->cores, "core"), "mean wait (s)", "over the log"});
   table.add({"the log", seconds(replay->log.value()), "-"});
   const auto add = [&](std::string_view name, const Estimate& wait) {
     const double log = replay->log.value();
@@ -149,10 +148,10 @@ std::string fit_text(const FitReport& report) {
       "{}\n{}\n{}\n{}\n{}\n{}\n{}", components_text(report.fit.model), demand.text(),
       replay_text(report.replay), quality.text(),
       report.fit.held_back
-          ? "The last jobs are held against a model of the others. The saved model is of all "
-            "jobs.\n"
-            "No p-value holds for jobs that a model was fitted to, or for gaps.\n"
-          : "The log is too short to hold jobs back, and no p-value holds without that.\n",
+          ? "The last jobs are compared with a model fitted to the other jobs. The saved model is "
+            "fitted to all jobs.\nThere is no valid p-value for jobs that a model was fitted to, "
+            "or for the gaps between arrivals.\n"
+          : "The log is too short to set jobs aside for a test, so there are no p-values.\n",
       report.verdict.summary, report.verdict.advice.empty() ? "" : report.verdict.advice + '\n');
 }
 

@@ -10,14 +10,15 @@ namespace {
 
 // The defaults are the Sort preset: assumptions, since the published experiment gives no figures.
 constexpr auto kMapReduceParameters = std::to_array<SpecParameter>({
-    {"preset", "sort", "sort, which is these defaults"},
+    {"preset", "sort", "a named set of values; sort gives the defaults below"},
     {"maps", "100", "map tasks"},
     {"reduces", "10", "reduce tasks"},
     {"map_time", "60", "a map's mean run time, in seconds at the reference speed"},
-    {"reduce_time", "300", "a reduce's, with its copying"},
+    {"reduce_time", "300", "a reduce's mean run time, including its copying"},
     {"variation", "0.1", "run times are uniform within this share of their mean"},
-    {"map_phases", "0.8/0.2", "true shares of map and combine"},
-    {"reduce_phases", "0.6/0.1/0.3", "true shares of copy, sort and reduce"},
+    {"map_phases", "0.8/0.2", "the shares of a map's time that mapping and combining take"},
+    {"reduce_phases", "0.6/0.1/0.3",
+     "the shares of a reduce's time that copying, sorting and reducing take"},
     {"spread", "0.3", "each host scales each share by up to this much"},
     {"replicas", "3", "hosts that hold each map's input"},
     {"block", "128MB", "a map's input, which it fetches unless its host holds it"},

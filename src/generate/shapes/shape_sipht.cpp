@@ -8,7 +8,8 @@ namespace {
 
 constexpr auto kSiphtParameters = std::to_array<SpecParameter>({
     {"tasks", "1000", "tasks in all"},
-    {"patsers", "18", "Patser tasks in one search, beside 12 others; any rest adds to them"},
+    {"patsers", "18",
+     "Patser tasks in one search, which has 12 other tasks; left-over tasks become Patser tasks"},
     kCcr,
     kHeterogeneity,
 });

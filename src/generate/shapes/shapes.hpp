@@ -56,10 +56,10 @@ constexpr SpecParameter kMaxCost{"max_cost", "10000", "longest run time; run tim
 constexpr SpecParameter kEdgeBytes{"bytes", "1MB", "data on each edge"};
 constexpr SpecParameter kCcr{
     "ccr", "",
-    "scales the edges so that mean transfer time / mean run time on the platform is this"};
-constexpr SpecParameter kHeterogeneity{
-    "heterogeneity", "0",
-    "the HEFT paper's beta: a task's cost on each host is within beta/2 of its mean"};
+    "the ratio of mean transfer time to mean run time; the data on the edges is scaled to give it"};
+constexpr SpecParameter kHeterogeneity{"heterogeneity", "0",
+                                       "how much a task's run time differs by host: 0.5 is up to "
+                                       "25% either way (the HEFT paper's beta)"};
 
 struct Shape : SpecSchema {
   void (*generate)(const Spec& spec, ShapeBuilder& builder);

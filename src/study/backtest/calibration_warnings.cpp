@@ -51,15 +51,16 @@ void warn_of_few_runs(Calibration& calibration) {
   const std::vector<CalibratedRun>& runs = calibration.runs;
   if (runs.size() == 1) {
     calibration.warnings.emplace_back(
-        "a single run fits any of the three parameters, and leaves none out to test them; give six "
-        "or more of different sizes");
+        "a single run cannot determine three parameters, and leaves no run to test them on; give "
+        "six or more of different sizes");
   } else if (std::ranges::max(runs, {}, &CalibratedRun::configuration).configuration == 0) {
     calibration.warnings.emplace_back(
         "all runs repeat one configuration, so the error on those left out says nothing of other "
         "workflows");
   } else if (runs.size() <= kSystemParameters.size() + 1) {
-    calibration.warnings.push_back(fmt::format(
-        "{} runs are few for three parameters; give six or more of different sizes", runs.size()));
+    calibration.warnings.push_back(
+        fmt::format("{} runs are too few for three parameters; give six or more of different sizes",
+                    runs.size()));
   }
 }
 

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "io/plural.hpp"
 #include "observe/asked_figures.hpp"
 #include "study/capacity/coarse_steps.hpp"
 #include "study/capacity/trial_table.hpp"
@@ -20,8 +21,7 @@ std::string joined(const Sentences& clauses, std::string_view between = " and ")
 }
 
 std::string points_tried(const Tried& tried) {
-  return fmt::format("the {} point{} tried", tried.curve.size(),
-                     tried.curve.size() == 1 ? "" : "s");
+  return fmt::format("the {} tried", counted(tried.curve.size(), "point"));
 }
 
 std::string_view the_goals(const CapacityResult& result) {
@@ -74,10 +74,8 @@ std::string standing_of(const CapacityResult& result, const Tried& tried, PointI
     const MonthsMet& months = *judgement.months;
     return fmt::format(
         "{}, {} in {}{}. {}, {}.", start, the_goals(result), words_of(months, result.periods),
-        months.growing == 0
-            ? ""
-            : fmt::format("; it is the growing backlog that spoils {}", months.growing),
-        months.months < kFewestLikeMonths ? "At worst" : "Apart from the worst tenth", bounds);
+        months.growing == 0 ? "" : fmt::format("; in {} the backlog keeps growing", months.growing),
+        months.months < kFewestLikeMonths ? "At worst" : "Leaving out the worst tenth", bounds);
   }
   if (tried.replications > 1) {
     return fmt::format("{}, at the worse end of the 95% interval, {}.", start, bounds);
@@ -150,8 +148,9 @@ std::string mean_wait_gap(const CapacityResult& result, const LogCheck& check) {
   const FigureUnit unit = unit_in(result, figure("mean_wait"));
   const std::optional<double> error = gap.error();
   return fmt::format("a replay of the log {} has a mean wait of {} where the log has {}{}",
-                     check.cores > 0 ? fmt::format("on the {} cores that it shows", check.cores)
-                                     : "on the platform as it is",
+                     check.cores > 0
+                         ? fmt::format("on the {} that it shows", counted(check.cores, "core"))
+                         : "on the platform as it is",
                      unit.text(gap.simulated.value()), unit.text(gap.logged.value()),
                      error ? fmt::format(" ({:+.0f}%)", 100 * *error) : "");
 }
@@ -193,8 +192,9 @@ std::string crowding_in_words(const CapacityResult& result, const Crowding& crow
     const JobClass jobs = parts_of(*goal.figure).jobs;
     return jobs.is_rigid == false || !jobs.workflow.empty();
   });
-  return text +
-         (are_left_out ? ". No goal is on them; 'p95_wait[kind=rigid]<=4h' would be one." : ".");
+  return text + (are_left_out
+                     ? ". No goal covers them; to add one, pass --goal 'p95_wait[kind=rigid]<=4h'."
+                     : ".");
 }
 
 /// Like months are only as good as their likeness to the one that happened.
@@ -209,9 +209,9 @@ std::optional<std::string> harshness_of_months(const CapacityResult& result) {
     return std::nullopt;
   }
   return fmt::format(
-      "All the {} have longer waits than the log as it was. They may be too harsh, as they let "
-      "users "
-      "ignore each other; --resample {},by=week keeps whole weeks together.",
+      "All the {} have longer waits than the log as it was. They may be too pessimistic, because "
+      "each user's weeks are drawn without regard to the other users; --resample {},by=week keeps "
+      "whole weeks together.",
       result.periods, months.length);
 }
 
@@ -220,7 +220,7 @@ std::string step_in_words(const CapacityResult& result, const CoarseStep& step) 
       "{} jumps from {} to {}{}", step.variable, step.from, step.to,
       step.finer.empty() || result.quest == Quest::kCheapest
           ? ""
-          : fmt::format(", and --vary {}={} looks between them", step.variable, step.finer));
+          : fmt::format(" (--vary {}={} tries the values between)", step.variable, step.finer));
 }
 
 void add_tree_remarks(const CapacityResult& result, Sentences& remarks) {
@@ -235,7 +235,7 @@ void add_tree_remarks(const CapacityResult& result, Sentences& remarks) {
   });
   if (flat != result.ranking.end() && flat != result.ranking.begin()) {
     remarks.push_back(flat->is_beaten ? fmt::format("Flat is behind: {}.", gap_text(*flat))
-                                      : "Flat is among them.");
+                                      : "Flat is one of those.");
   }
 }
 
@@ -253,8 +253,8 @@ void add_month_remarks(const CapacityResult& result, Sentences& remarks) {
   if (const auto lucky = std::ranges::find_if(months.tried.curve, is_lucky);
       lucky != months.tried.curve.end()) {
     remarks.push_back(
-        fmt::format("The goals also hold in 9 of 10 with {}, but not with a more generous point, "
-                    "so that may be chance.",
+        fmt::format("The goals also hold in 9 of 10 with {}, but not with more resources or less "
+                    "load, so that may be chance.",
                     point_in_words(result, lucky->first)));
   }
   if (std::optional<std::string> harshness = harshness_of_months(result)) {
@@ -322,7 +322,7 @@ std::vector<std::string> remarks_on(const CapacityResult& result) {
     add_month_remarks(result, remarks);
   } else if (!result.why_no_months.empty()) {
     remarks.push_back(
-        fmt::format("This rests on the log as it was, and another month may differ: {}.",
+        fmt::format("This answer is for the log as it was, and another month may differ: {}.",
                     result.why_no_months));
   }
   if (result.crowding) {
@@ -337,8 +337,8 @@ std::vector<std::string> remarks_on(const CapacityResult& result) {
       steps.push_back(step_in_words(result, step));
     }
     if (!steps.empty()) {
-      remarks.push_back(
-          fmt::format("The answer is only the best of a coarse step: {}.", joined(steps)));
+      remarks.push_back(fmt::format(
+          "A better answer may lie between the values that were tried: {}.", joined(steps)));
     }
   }
   add_tree_remarks(result, remarks);
@@ -348,7 +348,7 @@ std::vector<std::string> remarks_on(const CapacityResult& result) {
 std::vector<std::string> warnings_of_doubt(const CapacityResult& result) {
   Sentences warnings;
   if (const std::optional<LogCheck>& check = result.log_check; check && !check->fault.empty()) {
-    warnings.push_back("the scenario could not be held against the log's own waits: " +
+    warnings.push_back("the scenario could not be checked against the log's own waits: " +
                        check->fault);
   } else if (check && check->mean_wait &&
              (!check->mean_wait->is_within(WaitGap::kRough) || check->belies_answer())) {

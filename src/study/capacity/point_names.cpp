@@ -7,6 +7,7 @@
 
 #include "config/growth.hpp"
 #include "io/numbers.hpp"
+#include "io/plural.hpp"
 #include "io/text.hpp"
 #include "network/cluster_spec.hpp"
 #include "study/sweep/goal_words.hpp"
@@ -29,6 +30,7 @@ struct PartWording {
   std::string_view parameter;
   std::string_view words;  ///< With {} for the value.
   bool is_count;
+  std::string_view words_for_one = {};  ///< If the value 1 needs others.
 };
 
 /// Those without words have more to them than a value in a phrase.
@@ -36,18 +38,18 @@ constexpr auto kPartWordings = std::to_array<PartWording>({
     {"platform", "hosts", "", true},
     {"platform", "slaves", "", true},
     {"platform", "count", "", true},
-    {"platform", "cores", "{} cores a host", true},
-    {"platform", "gpus", "{} GPUs a host", true},
+    {"platform", "cores", "{} cores a host", true, "1 core a host"},
+    {"platform", "gpus", "{} GPUs a host", true, "1 GPU a host"},
     {"platform", "memory", "{} of memory a host", false},
     {"platform", "speed", "cores of {}", false},
     {"add_nodes", "", "", true},
     {"remove_nodes", "", "", true},
     {"storage", "bandwidth", "a file system of {}", false},
-    {"workflow", "tasks", "{} tasks", true},
+    {"workflow", "tasks", "{} tasks", true, "1 task"},
     {"arrivals", "rate", "", false},
     {"arrivals", "gap", "{} between arrivals", false},
-    {"arrivals", "batch", "batches of {} workflows", true},
-    {"arrivals", "jobs", "{} workflows", true},
+    {"arrivals", "batch", "batches of {} workflows", true, "batches of 1 workflow"},
+    {"arrivals", "jobs", "{} workflows", true, "1 workflow"},
     {"arrivals", "load", "a load of {}", false},
     {"arrivals", "utilization", "an offered utilization of {}", false},
     {"workload", "load", "a load of {}", false},
@@ -104,8 +106,8 @@ const PartWording* wording_of(const VariedPart& part) {
 }
 
 std::string so_many(std::size_t number, std::string_view noun) {
-  return fmt::format("{} {}{}", FigureUnit().number(static_cast<double>(number)), noun,
-                     number == 1 ? "" : "s");
+  return fmt::format("{} {}", FigureUnit().number(static_cast<double>(number)),
+                     plural(number, noun));
 }
 
 std::string hosts_in_words(const ClusterSpec& spec) {
@@ -145,6 +147,9 @@ std::string words_for(const VariedPart& part, const Scenario& scenario, PointNam
   const PartWording* wording = wording_of(part);
   if (wording == nullptr) {
     return "";
+  }
+  if (part.value == "1" && !wording->words_for_one.empty()) {
+    return std::string(wording->words_for_one);
   }
   if (!wording->words.empty()) {
     return fmt::format(fmt::runtime(wording->words), part.value);

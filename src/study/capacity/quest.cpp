@@ -76,16 +76,16 @@ Quest quest_asked(const Study& study) {
 /// The best over several sizes of platform or work would only be the easiest size.
 void check_tree_quest(const Study& study) {
   for (const Setting& front : with_key(study.options(), "front")) {
-    refuse(front.origin, "the best tree has no front; --find cheapest gives one");
+    refuse(front.origin, "--front does not apply to the best tree; use it with --find cheapest");
   }
   for (const Variable& variable : study.grid().variables()) {
     const auto is_filled = [&](std::string_view key) { return study.fills(variable, key); };
     if (variable.name != kTreeVariable && variable.values.size() > 1 &&
         (is_filled("platform") || std::ranges::any_of(kKeysOfWork, is_filled))) {
-      throw InputError(fmt::format(
-          "the best tree is for one platform and one work; give {0} one value, as with --vary "
-          "{0}={1}, or draw a map with 'echelon sweep --map {0}'",
-          variable.name, printable(variable.values.front())));
+      throw InputError(
+          fmt::format("the best tree is for one platform and one workload; give {0} one value, as "
+                      "with --vary {0}={1}, or draw a map with 'echelon sweep --map {0}'",
+                      variable.name, printable(variable.values.front())));
     }
   }
 }

@@ -5,6 +5,7 @@
 
 #include <fmt/core.h>
 
+#include "io/plural.hpp"
 #include "study/capacity/choice.hpp"
 #include "study/sweep/class_figures.hpp"
 #include "study/sweep/lost_jobs.hpp"
@@ -30,8 +31,8 @@ void warn_of_trees(const CapacityResult& result, Messages& warnings) {
         return run->value(figure("master_busy")).value_or(0) == 0;
       })) {
     warnings.emplace_back(
-        "the master's work takes no time here, so a tree cannot relieve it; give its prices, as "
-        "with --control costs:decide=1ms,message=1ms");
+        "the master's work takes no time here, so a tree cannot relieve it; say how long it takes, "
+        "as with --control costs:decide=1ms,message=1ms");
   }
   if (result.curve.size() < result.grid.size()) {
     warnings.emplace_back("trees with more clusters than slaves are left out");
@@ -69,8 +70,9 @@ void warn_of_loss(const CapacityResult& result, const WayToLose& loss,
         std::ceil(jobs_lost(std::ranges::min(barred, {}, jobs_lost)))));
   }
   if (const double jobs = chosen ? mean_of(result.curve.at(*chosen).sample, lost) : 0; jobs > 0) {
-    warnings.push_back(fmt::format("at {}, {:g} jobs are {}, and the figures leave them out",
-                                   result.grid.label(*chosen), jobs, loss.participle));
+    warnings.push_back(fmt::format("at {}, {:g} {} {}, and the figures leave them out",
+                                   result.grid.label(*chosen), jobs,
+                                   plural(jobs, "job is", "jobs are"), loss.participle));
   }
 }
 

@@ -76,7 +76,8 @@ class TableMaker {
       return months ? fmt::format("{} of {}", months->met, months->months) : "-";
     });
     table_.note = fmt::format(
-        "± is a 95% interval of the mean. The judged value is the one that is reached in {}.",
+        "± is a 95% interval of the mean. The goal is checked against the judged value: the figure "
+        "is at least that good in {}.",
         months_needed(tried_.replications, result_.periods));
   }
 

@@ -150,8 +150,8 @@ std::string simulate_packed(Batch& batch, const Laboratory& laboratory, std::siz
        .workflows = batch.settings.has_many_jobs() ? &workflows : nullptr}));
   if (const std::optional<WaitGap> gap = waits.gap(); gap && !gap->is_within(WaitGap::kRough)) {
     warnings.add(
-        fmt::format("the mean wait is {}; if this platform stands for the log's machine, see "
-                    "'echelon backtest'",
+        fmt::format("the mean wait is {}; if this platform is meant to be the log's machine, "
+                    "'echelon backtest' looks for the cause of the gap",
                     gap->text()));
   }
   parcel.put_texts(warnings.messages());

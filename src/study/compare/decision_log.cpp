@@ -6,6 +6,7 @@
 #include <fmt/core.h>
 
 #include "io/diagnostics.hpp"
+#include "io/plural.hpp"
 #include "model/host_fit.hpp"
 #include "run/rejections.hpp"
 
@@ -50,8 +51,8 @@ std::vector<TaskId> DecisionLog::asked_about(const Job& job) {
   const TaskGraph& graph = job.workflow->graph;
   if (!question_.task && graph.task_count() > kMostTasksExplained) {
     throw InputError(
-        fmt::format("the job has {} tasks, and the tables hold {}; ask about one with --task, such "
-                    "as --task {}",
+        fmt::format("the job has {} tasks, and the tables hold {} at most; ask about one with "
+                    "--task, such as --task {}",
                     graph.task_count(), kMostTasksExplained,
                     in_quotes(job.workflow->names[graph.topological_order().back()])));
   }
@@ -233,8 +234,8 @@ void DecisionLog::check_found() const {
   }
   if (!first_searched_) {
     refuse("--job", kWholeFile,
-           fmt::format("the run has {} job{}; for a log's own id of a job, use --task", jobs_seen_,
-                       jobs_seen_ == 1 ? "" : "s"));
+           fmt::format("the run has {}; to name a job by its id in the log, use --task",
+                       counted(jobs_seen_, "job")));
   }
   std::vector<std::string_view> names;
   for (const TaskId task : first_searched_->graph.tasks()) {

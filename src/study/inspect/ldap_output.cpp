@@ -13,6 +13,7 @@
 #include "io/isolation.hpp"
 #include "io/numbers.hpp"
 #include "io/parcel.hpp"
+#include "io/plural.hpp"
 #include "io/text.hpp"
 #include "run/laboratory.hpp"
 
@@ -147,9 +148,10 @@ PublishResult publish_to_ldap(const LdapSource& source, const ldap::Access& acce
   PublishResult published{result.take<ldap::Publication>(), result.take_texts()};
   if (published.entries.stale > 0) {
     published.warnings.push_back(fmt::format(
-        "{} stale entries stay, and their hosts count when the platform is read; {}",
-        published.entries.stale,
-        options.prunes ? "entries made by others hang below them" : "--prune removes them"));
+        "{}, and stale hosts count when the platform is read; {}",
+        counted(published.entries.stale, "stale entry stays", "stale entries stay"),
+        options.prunes ? "they cannot be removed, because entries made by others are below them"
+                       : "--prune removes them"));
   }
   return published;
 }

@@ -106,10 +106,12 @@ void judge_imitations(const Log& log, ModelReplay& replay, Warnings& warnings) {
                     replay.cores, how, is_sure ? "" : ", which chance can explain", why));
     return is_sure ? FitGrade::kFar : FitGrade::kUnsure;
   };
-  replay.model_grade = judge("the model", replay.model,
-                             "it leaves out time limits, and how alike a user's jobs are");
+  replay.model_grade =
+      judge("the model", replay.model,
+            "the model ignores time limits, and that one user's jobs resemble each other");
   if (replay.resampled) {
-    judge("--resample", *replay.resampled, "it takes users and weeks to be independent");
+    judge("--resample", *replay.resampled,
+          "resampling assumes that users and weeks are independent");
   }
 }
 

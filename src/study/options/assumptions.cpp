@@ -64,8 +64,8 @@ std::string growth_assumption(const GrownLoad& growth) {
 
 std::string cost_assumption(const OptionsStudy& study) {
   return fmt::format(
-      "Costs are beyond today's, as the study states them. The cheapest has the least sum of its "
-      "price and {:g} year{} of running costs, without interest.{}",
+      "Costs are those that the study states, in addition to today's. The cheapest option has the "
+      "lowest sum of its price and {:g} year{} of running costs, without interest.{}",
       study.years, study.years == 1 ? "" : "s",
       study.budget ? fmt::format(" The budget of {} is for prices alone.",
                                  money_text(*study.budget, study.currency))

@@ -62,7 +62,8 @@ std::string table_note(const OptionsResult& result, bool counts_months) {
   const std::string figure = words_of(shown_figure(result));
   std::string note =
       counts_months
-          ? fmt::format("A bad month is the {} that 9 of 10 {} keep to.", figure, plan.draws())
+          ? fmt::format("The bad month shows the {} that 9 of 10 {} match or beat.", figure,
+                        plan.draws())
           : fmt::format("The result is the {}{}.", figure,
                         plan.replications() == 1 ? ""
                                                  : fmt::format(", with a 95% interval over {} {}",

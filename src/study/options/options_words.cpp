@@ -218,8 +218,8 @@ class Advisor {
 
   std::string sureness() const {
     if (!plan_.is_random() || plan_.replications() == 1) {
-      return "This rests on a single replay, so it cannot say how the result varies from month to "
-             "month.";
+      return "This answer comes from a single replay, so it cannot say how the result varies from "
+             "month to month.";
     }
     const LoadOutcome& tightest = *std::ranges::min_element(
         chosen_.outcomes, {}, [](const LoadOutcome& each) { return each.judgement.margin; });
@@ -433,8 +433,9 @@ std::string limit_in_words(const OptionsResult& result, const LimitingResource& 
     return "the limit is unknown." + gaps;
   }
   if (limit.limits.empty()) {
-    return fmt::format("no one resource is the limit: easing any takes less than {} off the {}.{}",
-                       share_in_percent(kLeastGain), words_of(time), gaps);
+    return fmt::format(
+        "no single resource is the limit: adding more of any one takes less than {} off the {}.{}",
+        share_in_percent(kLeastGain), words_of(time), gaps);
   }
   const ReliefEffect& first = limit.limits.front();
   const FigureUnit unit = unit_for(result, time);

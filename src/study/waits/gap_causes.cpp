@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include "io/plural.hpp"
+
 namespace echelon {
 namespace {
 
@@ -46,7 +48,7 @@ class CauseFinder {
     if (!is_known || !(is_too_short_ ? is_larger : is_smaller)) {
       return {};
     }
-    return fmt::format("The platform has {} cores, and the log {} {}.", own,
+    return fmt::format("The platform has {}, and the log {} {}.", counted(own, "core"),
                        is_stated ? "states" : "has a peak use of", real);
   }
 

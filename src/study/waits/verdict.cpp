@@ -74,7 +74,8 @@ void judge_waits(LogBacktest& backtest) {
   if (const std::optional<ChanceRange>& chance = backtest.chance;
       chance && chance->least < chance->most) {
     backtest.summary += fmt::format(
-        " By the timing of Slurm's cycles alone, the mean wait ranges from {} to {} in {} replays.",
+        " Depending only on when Slurm's scheduling cycles happen to start, the mean wait ranges "
+        "from {} to {} in {} replays.",
         duration_text(chance->least), duration_text(chance->most), chance->replays);
   }
 }

@@ -130,7 +130,7 @@ function addCalibrationPage(main, { system, ranges, errors, runs }, addHeader) {
     ['Parameter', 'Value', 'Plausible', 'Determined'],
     SYSTEM_PARAMETERS.map((name) => {
       const { low, high, determined, confounded_with: others } = ranges[name];
-      const doubt = others.length > 0 ? `no, it trades with ${listed(others)}` : 'no';
+      const doubt = others.length > 0 ? `no, cannot be told apart from ${listed(others)}` : 'no';
       const range = `${parameterText(name, low)} to ${parameterText(name, high)}`;
       return [name, parameterText(name, system[name]), range, determined ? 'yes' : doubt];
     }),

@@ -144,7 +144,7 @@ function addFitPage(main, body, addHeader) {
   const notes = [
     'The Kolmogorov–Smirnov distance is the widest upright distance between the two curves.',
     'Up to 0.05 is close, up to 0.10 rough, and more is far; where chance can explain it, the verdict is unsure.',
-    'No p-value holds for jobs that a model was fitted to, or for gaps.',
+    'There is no valid p-value for jobs that a model was fitted to, or for the gaps between arrivals.',
   ];
   const unseen = result.held_back && grades.held_back ? rowsOf('the last', result.held_back, grades.held_back) : [];
   addVerdictTable(
