@@ -34,10 +34,10 @@ std::string for_each_number(std::size_t count, const char* pattern) {
 
 class Limit : public testing::Test {
  protected:
-  /// In the folder, with 500 MB of address space and 20 s of processor time for each process.
+  /// In the folder, with a cap on address space and 20 s of processor time for each process.
   Output capped(const std::string& command) const {
-    return shell(
-        fmt::format("cd '{}' && ulimit -v 500000 && ulimit -t 20 && {}", folder_.path(), command));
+    return shell(fmt::format("cd '{}' && ulimit -v {} && ulimit -t 20 && {}", folder_.path(),
+                             kilobytes_, command));
   }
 
   void expect_refusal(const std::string& command, const std::string& cause) const {
@@ -68,10 +68,14 @@ class Limit : public testing::Test {
                                  3'000'000'000);
   }
 
+  /// For limits that hold only once that much has been read.
+  void allow_more_memory() { kilobytes_ = 3'000'000; }
+
   const Folder& folder() const { return folder_; }
 
  private:
   Folder folder_;
+  int kilobytes_ = 500'000;
 };
 
 std::string cluster_with(const std::string& attributes, const std::string& prefix = "n") {
@@ -253,6 +257,7 @@ TEST_F(Limit, OnLinesHoldsForEachKindOfLog) {
 }
 
 TEST_F(Limit, OnSacct) {
+  allow_more_memory();
   expect_bound(
       "echelon inspect in", 1000,
       [](std::size_t columns) {
@@ -265,21 +270,18 @@ TEST_F(Limit, OnSacct) {
       "'s/.*/&|1709251200|00:01:00|1|u&/'; } > log && echelon inspect log",
       "the limit is 1000000 combinations");
   folder().write("start", R"({"meta": {"plugin": {}}, "jobs": [{"job_id": 1, "steps": [)");
-  const Output endless = shell(fmt::format(
-      "{{ cat {}; yes '\"a long step\",'; }} | (ulimit -v 2000000 && echelon inspect /dev/stdin)",
-      folder().path("start")));
-  EXPECT_EQ(endless.status, 2);
-  EXPECT_THAT(endless.err, HasSubstr("the record is longer than the limit of 256 MiB"));
+  expect_refusal(R"({ cat start; yes '"a long step",'; } | echelon inspect /dev/stdin)",
+                 "the record is longer than the limit of 256 MiB");
 }
 
 TEST_F(Limit, OnPbsJobsThatHaveNotEnded) {
+  allow_more_memory();
+  folder().write("pbs", read_file("tests/samples/logs/pbs/20240301"));
   // Other jobs end in between, or the limit on lines without a job would come first.
-  const Output output = shell(
-      "for half in 1 2; do grep -m 1 ';E;1.head' tests/samples/logs/pbs/20240301; "
-      R"(seq 5000001 | sed "s|^|03/01/2024 00:00:00;Q;$half|; s|\$|.head;queue=q|"; done | )"
-      "(ulimit -v 3000000 && echelon inspect /dev/stdin)");
-  EXPECT_EQ(output.status, 2);
-  EXPECT_THAT(output.err, HasSubstr("the limit is 10000000 jobs that have not ended"));
+  expect_refusal(
+      "for half in 1 2; do grep -m 1 ';E;1.head' pbs; seq 5000001 | "
+      R"(sed "s|.*|03/01/2024 00:00:00;Q;$half&.head;queue=q|"; done | echelon inspect /dev/stdin)",
+      "the limit is 10000000 jobs that have not ended");
 }
 
 TEST_F(Limit, OnBatsimsSequences) {
@@ -295,6 +297,7 @@ TEST_F(Limit, OnBatsimsSequences) {
 }
 
 TEST_F(Limit, OnSlurmsFiles) {
+  allow_more_memory();
   const std::string inspect = "echelon inspect in";
   expect_bound(
       inspect, 100'000,

@@ -164,14 +164,15 @@ class TreeBuilder {
       return kRoot;
     }
     Draft& draft = accounts_.try_emplace(name, Draft{{name}, "root", where}).first->second;
-    if (depth > kDeepestAccount) {
+    if (!draft.id && depth <= kDeepestAccount) {
+      draft.account.parent = id_of(draft.parent, draft.where, depth + 1);
+      draft.ancestors = 1 + (draft.parent == "root" ? 0 : accounts_.at(draft.parent).ancestors);
+      draft.id = site_.associations.add(draft.account);
+    }
+    if (!draft.id || draft.ancestors > kDeepestAccount) {
       refuse(draft.where.path, draft.where.line,
              fmt::format("the account {} is its own ancestor, or has more than {}", in_quotes(name),
                          kDeepestAccount));
-    }
-    if (!draft.id) {
-      draft.account.parent = id_of(draft.parent, draft.where, depth + 1);
-      draft.id = site_.associations.add(draft.account);
     }
     return *draft.id;
   }
@@ -184,6 +185,7 @@ class TreeBuilder {
     std::string parent;
     Value where;
     std::optional<AssociationId> id = {};
+    std::size_t ancestors = 0;
   };
 
   SlurmSite& site_;
