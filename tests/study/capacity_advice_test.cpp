@@ -183,7 +183,7 @@ TEST_F(Advice, SamplesADayTellWhatTheLoggedUsersPay) {
       "--goal 'done_within_12h[kind=workflow]>=95%'");
   EXPECT_THAT(result["remarks"].dump(),
               HasSubstr("the rigid jobs wait 2 h on average, and 0 h without the workflows. No "
-                        "goal is on them"));
+                        "goal covers them"));
   // Three hours of twelve.
   EXPECT_THAT(result["remarks"].dump(),
               HasSubstr("the 95th-percentile turnaround of workflows is 3 h, a margin of 75%"));

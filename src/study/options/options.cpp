@@ -98,13 +98,8 @@ void add_backtest(OptionsResult& result) {
 /// The reliefs are experiments, whose warnings would only mislead.
 void add_warnings(OptionsResult& result) {
   const Grid& grid = result.plan.sweep().grid();
-  std::vector<const RunRecord*> shown;
-  for (const Contender& contender : result.contenders) {
-    for (const LoadOutcome& outcome : contender.outcomes) {
-      shown.insert(shown.end(), outcome.sample.runs().begin(), outcome.sample.runs().end());
-      result.failures += outcome.sample.failures();
-    }
-  }
+  const std::vector<const RunRecord*> shown = result.contenders_runs();
+  result.failures = static_cast<std::size_t>(std::ranges::count_if(shown, &RunRecord::has_failed));
   for (const auto& more : {warnings_of(grid, shown), warnings_of_lost_jobs(grid, shown),
                            warnings_of_mixed_goals(result.plan.goals(), shown),
                            warnings_of_releases(releases_of(result.runs.runs()))}) {
@@ -132,6 +127,16 @@ void add_warnings(OptionsResult& result) {
 }
 
 }  // namespace
+
+std::vector<const RunRecord*> OptionsResult::contenders_runs() const {
+  std::vector<const RunRecord*> all;
+  for (const Contender& contender : contenders) {
+    for (const LoadOutcome& outcome : contender.outcomes) {
+      all.insert(all.end(), outcome.sample.runs().begin(), outcome.sample.runs().end());
+    }
+  }
+  return all;
+}
 
 OptionsResult weigh_options(const OptionsPlan& plan, SweepOptions options) {
   options.further = [&plan, breadth = options.runner.processes](const RunRecords& records) {

@@ -28,6 +28,8 @@ struct OptionsResult {
 
   /// The log's own waits show that the choice cannot be relied on.
   bool is_belied() const { return backtest && backtest->belies_answer(); }
+  /// Unlike all `runs`, these do not depend on how many processes searched the mixes.
+  std::vector<const RunRecord*> contenders_runs() const;
   bool recommends() const { return advice != Advice::kNothingMeets && !is_belied(); }
 };
 

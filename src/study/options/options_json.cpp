@@ -113,7 +113,7 @@ std::string to_json(const OptionsResult& result) {
   json["years"] = study.years;
   json["budget"] = or_null(study.budget);
   json["mixes"] = plan.mixes().size();
-  json["releases"] = releases_of(result.runs.runs());
+  json["releases"] = releases_of(result.contenders_runs());
   json["backtest"] = log_check_json(result.backtest, plan.goals());
   json["assumptions"] = assumptions_of(result);
   json["today"] = settings_json(study.today);
