@@ -296,7 +296,7 @@ TEST(Examples, EveryScenarioRunsUnderTheValidator) {
     EXPECT_EQ(output.status, 0) << scenario;
     EXPECT_THAT(output.out, HasSubstr("over flat"));
     for (const std::string_view warning : split(output.err, '\n')) {
-      EXPECT_THAT(warning, testing::AnyOf(IsEmpty(), HasSubstr("taken to be in place")))
+      EXPECT_THAT(warning, testing::AnyOf(IsEmpty(), HasSubstr("on every host already")))
           << scenario;
     }
   }
