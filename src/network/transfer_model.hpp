@@ -30,8 +30,11 @@ struct NamedTransfer {
 constexpr auto kTransfers = std::to_array<NamedTransfer>({
     {"fixed", "fixed:S makes every transfer between two hosts take S seconds",
      TransferModel::Kind::kFixed},
-    {"routes", "the route's latency + size / its narrowest link", TransferModel::Kind::kRoutes},
-    {"contention", "SimGrid flows share the links; contention:flows=N caps them per host",
+    {"routes",
+     "a transfer takes the route's latency + its size / the bandwidth of the slowest link",
+     TransferModel::Kind::kRoutes},
+    {"contention",
+     "transfers share the links' bandwidth; contention:flows=N allows a host N transfers at once",
      TransferModel::Kind::kContention},
 });
 
