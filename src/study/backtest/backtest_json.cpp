@@ -5,10 +5,6 @@
 namespace echelon {
 namespace {
 
-Json finite_or_null(double value) {
-  return std::isfinite(value) ? Json(value) : Json();
-}
-
 Json system_json(const System& system) {
   return {{"start_up", system.overheads.start_up.value()},
           {"dispatch", system.overheads.dispatch.value()},

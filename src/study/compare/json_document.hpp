@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cmath>
 #include <optional>
 
 #include <nlohmann/json.hpp>
@@ -21,6 +22,10 @@ Json agents_json(const std::vector<AgentMetrics>& agents);
 template <class Value>
 Json or_null(const std::optional<Value>& value) {
   return value ? Json(*value) : Json();
+}
+
+inline Json finite_or_null(double value) {
+  return std::isfinite(value) ? Json(value) : Json();
 }
 
 }  // namespace echelon

@@ -47,10 +47,6 @@ Json json_of(const RouteFacts& route) {
           {"links", links}};
 }
 
-Json finite_or_null(double value) {
-  return std::isfinite(value) ? Json(value) : Json();
-}
-
 void add_site(const SiteFacts& site, Json& json) {
   const auto with_nodes = [](Json own, const NodeTotals& totals) {
     own["hosts"] = totals.nodes;

@@ -6,10 +6,6 @@
 namespace echelon {
 namespace {
 
-Json mean_json(const std::optional<Estimate>& estimate) {
-  return estimate ? Json{{"mean", estimate->mean}, {"ci95", or_null(estimate->ci95)}} : Json();
-}
-
 Json limit_json(const OptionsResult& result, const LimitingResource& limit) {
   Json json{{"resource", limit.limits.empty() ? Json() : Json(name_of(limit.limits[0].scarcity))},
             {"also", Json::array()},
@@ -45,8 +41,8 @@ Json outcome_json(const OptionsResult& result, const Contender& contender, std::
   json["limit"] = outcome.limit ? limit_json(result, *outcome.limit) : Json();
   json["figures"] = Json::object();
   for (const Figure* figure : figures_of(outcome.sample.runs())) {
-    if (Json entry = mean_json(outcome.sample.estimate(*figure)); !entry.is_null()) {
-      entry["diff"] = mean_json(outcome.sample.difference(today, *figure));
+    if (Json entry = estimate_json(outcome.sample.estimate(*figure)); !entry.is_null()) {
+      entry["diff"] = estimate_json(outcome.sample.difference(today, *figure));
       json["figures"][std::string(figure->name)] = std::move(entry);
     }
   }

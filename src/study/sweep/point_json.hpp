@@ -9,6 +9,9 @@ namespace echelon {
 
 // The parts of `--json` that sweeps and searches share.
 
+inline Json estimate_json(const std::optional<Estimate>& estimate) {
+  return estimate ? Json{{"mean", estimate->mean}, {"ci95", or_null(estimate->ci95)}} : Json();
+}
 Json values_json(const Grid& grid, PointId point);
 /// Its `meets_goals` is null.
 Json sample_json(const Grid& grid, PointId point, const Sample& sample);

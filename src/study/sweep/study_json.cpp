@@ -17,10 +17,6 @@ Json number_or_text(const std::string& value) {
   return number ? Json(*number) : Json(value);
 }
 
-Json estimate_json(const std::optional<Estimate>& estimate) {
-  return estimate ? Json{{"mean", estimate->mean}, {"ci95", or_null(estimate->ci95)}} : Json();
-}
-
 Json swept_point_json(const Summary& summary, PointId point) {
   const Design& design = summary.design();
   const Sample& sample = summary.sample(point);
