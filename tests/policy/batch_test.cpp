@@ -93,6 +93,28 @@ TEST_F(Batch, PoliciesEqualNaiveOnesOnRandomLogs) {
   }
 }
 
+// The hosts run at half their speed, unknown to the scheduler. So jobs end early, on time or late.
+TEST_F(Batch, ConservativeEqualsANaiveOneWhenEstimatesAreWrong) {
+  for (std::uint64_t seed = 0; seed < 20 && !HasFailure(); ++seed) {
+    SCOPED_TRACE(seed);
+    RandomStream random(seed, "logs");
+    const auto whole = [&](std::size_t below) { return static_cast<double>(random.below(below)); };
+    std::vector<RigidJob> jobs;
+    double time = 0;
+    while (jobs.size() < 150) {
+      const double runtime = 1 + whole(40);
+      jobs.push_back({time, 1 + random.below(random.below(3) == 0 ? 16 : 4), runtime,
+                      runtime * (random.below(4) <= seed % 4 ? 1 + whole(3) : 2)});
+      time += whole(12);
+    }
+    const std::size_t depth = seed % 3 == 0 ? 500 : 12;
+    Scenario scenario =
+        scenario_for("clusters:hosts=4,cores=4", jobs, fmt::format("conservative:depth={}", depth));
+    scenario.dynamics = "incident:on=c0,at=0,for=1e6,speed=0.5";
+    EXPECT_EQ(starts(scenario), oracle::NaiveConservative(jobs, 16, 2, depth).starts());
+  }
+}
+
 // Erlang's formula for c = 4 and an offered load of 3: the weights of 0 to 3 jobs are 1, 3, 4.5 and
 // 4.5, and that of a full system is (81 / 24) / (1 - 3 / 4) = 13.5. So 13.5 / 26.5 of the jobs
 // wait, for 1 / (4 - 3) service times on average. The mean of 200,000 has a standard error of about

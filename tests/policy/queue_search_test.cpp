@@ -85,7 +85,7 @@ TEST(Openings, FindWhatAScanFinds) {
     openings.add(added);
 
     const Resources wanted = some(14);
-    const HostId barred = to_id<HostId>(random.below(8));
+    const auto barred = to_id<HostId>(random.below(8));
     const auto fits = [&](Openings::Opening opening) {
       return opening.second != barred && rooms.at(opening).covers(wanted);
     };

@@ -264,8 +264,12 @@ bool CoreReservations::take_due(const std::function<bool(const Reservation&)>& t
 
 const CoreReservations::Reservation* CoreReservations::earliest() const {
   const Reservation* first = nullptr;
+  Seconds start = kNever;
   std::for_each_n(all_.begin(), reached_, [&](const Reservation& each) {
-    first = !each.is_deferred && (first == nullptr || each.start < first->start) ? &each : first;
+    if (each.start < start && !each.is_deferred) {
+      first = &each;
+      start = each.start;
+    }
   });
   return first;
 }

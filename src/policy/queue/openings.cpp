@@ -53,7 +53,10 @@ std::optional<Openings::Opening> Openings::first(const Resources& wanted,
     if (may_fit && !does_fit) {
       known.room = room_(known.opening);
     }
-    known.most = most = most_of(most, known.room);
+    if (!most.covers(known.room)) {
+      most = most_of(most, known.room);
+    }
+    known.most = most;
     if (does_fit) {
       return known.opening;
     }
