@@ -43,19 +43,20 @@ class Scan final : public Scheduler {
   double median(TaskId task) const { return median_per_flop_ * level().job().work[task].value(); }
 
   double score(TaskId task) const {
-    std::vector<double> finishes;
-    finishes.reserve(level().targets().ids().size());
+    double best = kNever.value();
+    double second = best;
     for (const TargetId target : level().targets().ids()) {
-      finishes.push_back(level().offer(task, target).finish.value());
+      const double finish = level().offer(task, target).finish.value();
+      second = std::min(second, std::max(best, finish));
+      best = std::min(best, finish);
     }
-    std::ranges::partial_sort(finishes, finishes.begin() + 2);
     if (rule_ == "dls") {
-      return static_levels_[index(task)] + median(task) - finishes[0];
+      return static_levels_[index(task)] + median(task) - best;
     }
     if (rule_ == "sufferage") {
-      return finishes[1] - finishes[0];
+      return second - best;
     }
-    return rule_ == "max-min" ? finishes[0] : -finishes[0];
+    return rule_ == "max-min" ? best : -best;
   }
 
   std::string rule_;
