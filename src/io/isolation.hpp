@@ -11,7 +11,7 @@
 
 namespace echelon {
 
-/// Does `work` in a child process and returns its result. SimGrid allows one platform and one run
+/// Does `work` in a child process and returns its result. SimGrid allows one platform
 /// per process, and answers many bad inputs with abort(), so every use of it goes through here.
 /// An InputError in the child is thrown again here, and any other failure as std::runtime_error.
 std::string run_isolated(const std::function<std::string()>& work);

@@ -63,7 +63,7 @@ class Laboratory {
 
   Rules rules_for(const Variant& variant) const;
 
-  /// Wires the modules together and simulates. Under contention that uses up this process's SimGrid
+  /// Wires the modules together and simulates. Under contention that uses up this process's one
   /// clock, so fork first to simulate again. With many jobs, each workflow first runs alone in a
   /// child.
   Metrics simulate(const Variant& variant, const Recorders& recorders) const;

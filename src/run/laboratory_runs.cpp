@@ -127,7 +127,7 @@ std::vector<WeightedWorkflow> Laboratory::timed_workflows(const Rules& rules) co
   return workflows;
 }
 
-// A child process leaves SimGrid's clock and a plugin's state as they were.
+// A child process leaves the flows' clock and a plugin's state as they were.
 std::optional<Seconds> Laboratory::time_alone(const WeightedWorkflow& workflow,
                                               const Rules& rules) const {
   IsolatedProcess process([&] {

@@ -21,7 +21,7 @@ struct Listeners {
 };
 
 /// One run, which its caller can take step by step. A process may hold any number of them, unless
-/// their transfers contend: SimGrid then keeps the clock, and it has one for each process.
+/// their transfers contend: the flows then keep the clock, and a process has one set of them.
 ///
 /// The constructor and all that advances the run throw InputError for a missing route or disk,
 /// SchedulerError, PluginError and AgentMemoryError. After that, the run cannot go on.
