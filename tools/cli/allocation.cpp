@@ -2,20 +2,19 @@
 // that the user gets a message.
 
 #include <array>
+#include <mutex>
 #include <new>
 
 #include <mimalloc.h>
 
 namespace {
 
-// A large run reads its small objects at random too, and with ordinary pages it spends a fifth of
-// its time on faults and on translating addresses. The heap must know before any library uses it.
+// A large run reads its small objects at random too, and with ordinary pages it spends much of its
+// time on faults and on translating addresses. For a small run, huge pages only cost memory.
 void ask_for_huge_pages() {
-  mi_option_set_default(mi_option_large_os_pages, 1);
+  static std::once_flag once;
+  std::call_once(once, [] { mi_option_set_default(mi_option_large_os_pages, 1); });
 }
-
-[[gnu::used,
-  gnu::section(".preinit_array")]] constexpr void (*kBeforeLibraries)() = ask_for_huge_pages;
 
 /// Small blocks that were just freed, and so are in the processor's cache. mimalloc uses up a
 /// page's older ones first, and a log's jobs then spend much of their time waiting for memory.
@@ -39,6 +38,9 @@ RecentBlocks* recent_blocks(std::size_t bytes) {
 void* operator new(std::size_t bytes) {
   if (RecentBlocks* recent = recent_blocks(bytes); recent != nullptr && recent->count > 0) {
     return recent->blocks.at(--recent->count);
+  }
+  if (constexpr std::size_t kLargeBytes = std::size_t{8} << 20U; bytes >= kLargeBytes) {
+    ask_for_huge_pages();
   }
   void* const block = mi_malloc(bytes);
   if (block == nullptr) {
