@@ -68,6 +68,14 @@ void check(bool succeeded, const char* what) {
   }
 }
 
+template <class Value>
+std::shared_ptr<Value> share_with_children() {
+  void* page =
+      mmap(nullptr, sizeof(Value), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
+  check(page != MAP_FAILED, "cannot share memory with the simulation process");
+  return {new (page) Value(), [](Value* shared) { munmap(shared, sizeof(Value)); }};
+}
+
 template <std::size_t kSize>
 void store(std::array<char, kSize>& field, std::string_view text) {
   field.at(text.copy(field.data(), kSize - 1)) = '\0';
@@ -241,8 +249,7 @@ struct IsolatedProcess::Watch {
   using File = std::unique_ptr<std::FILE, int (*)(std::FILE*)>;
 
   ProcessLimits limits;
-  std::unique_ptr<CrashNote, void (*)(CrashNote*)> note{
-      nullptr, [](CrashNote* shared) { munmap(shared, sizeof(CrashNote)); }};
+  std::shared_ptr<CrashNote> note = share_with_children<CrashNote>();
   File output{nullptr, std::fclose};
   File result{nullptr, std::fclose};
   pid_t child = -1;
@@ -260,10 +267,6 @@ IsolatedProcess::IsolatedProcess(const std::function<std::string()>& work, Proce
     limits.processor_time = this_child().processor_time;
   }
   state.limits = limits;
-  void* page =
-      mmap(nullptr, sizeof(CrashNote), PROT_READ | PROT_WRITE, MAP_SHARED | MAP_ANONYMOUS, -1, 0);
-  check(page != MAP_FAILED, "cannot share memory with the simulation process");
-  state.note.reset(new (page) CrashNote);
   state.output.reset(std::tmpfile());
   check(state.output != nullptr, "cannot create a temporary file");
   std::array<int, 2> ends{};
@@ -347,11 +350,14 @@ Ending IsolatedProcess::finish() {
 }
 
 std::string run_isolated(const std::function<std::string()>& work) {
-  return IsolatedProcess(work).result();
+  return result_of(IsolatedProcess(work).finish());
 }
 
-std::string IsolatedProcess::result() {
-  Ending ending = finish();
+std::shared_ptr<std::atomic<std::size_t>> make_shared_count() {
+  return share_with_children<std::atomic<std::size_t>>();
+}
+
+std::string result_of(Ending ending) {
   if (ending.kind == Ending::Kind::kBadInput) {
     throw InputError(ending.text);
   }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <atomic>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -38,6 +39,12 @@ struct Ending {
   std::string text;  ///< The work's result, or else what went wrong.
 };
 
+/// Returns or throws as run_isolated() does.
+std::string result_of(Ending ending);
+
+/// A number that the processes which this one starts later see change.
+std::shared_ptr<std::atomic<std::size_t>> make_shared_count();
+
 /// As run_isolated(), for a caller that waits for several processes at once. The process ends with
 /// this object, and with its parent.
 class IsolatedProcess {
@@ -53,8 +60,6 @@ class IsolatedProcess {
   void watch_memory();
   /// Waits for the process. Call it once.
   Ending finish();
-  /// In place of finish(): returns or throws as run_isolated() does.
-  std::string result();
 
  private:
   struct Watch;

@@ -1,9 +1,9 @@
 #include "study/compare/batch.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <deque>
 #include <filesystem>
+#include <map>
 
 #include <fmt/core.h>
 
@@ -21,6 +21,7 @@
 #include "run/summary_warnings.hpp"
 #include "study/compare/distinct_outputs.hpp"
 #include "study/compare/reports.hpp"
+#include "study/sweep/process_pool.hpp"
 
 namespace echelon {
 namespace {
@@ -172,41 +173,36 @@ std::string simulate_packed(Batch& batch, const Laboratory& laboratory, std::siz
   return std::move(parcel).bytes();
 }
 
-/// In the process of one run. Runs that go on together take turns on the line of progress.
-void share_progress(Batch& batch, std::size_t run) {
-  const std::size_t runs = batch.replications * batch.variants.size();
-  const std::size_t turns = std::clamp<std::size_t>(batch.options.processes, 1, runs);
-  if (batch.options.progress) {
-    batch.options.progress = [=, show = batch.options.progress](std::string_view line) {
-      const auto turn =
-          std::chrono::steady_clock::now().time_since_epoch() / std::chrono::seconds(2);
-      if (static_cast<std::size_t>(turn) % turns == run % turns) {
-        show(fmt::format("[{}/{}] {}", run + 1, runs, line));
-      }
-    };
-  }
-}
-
-/// Results are taken in the order of the runs, so the first fault is the same on any machine.
+/// Results are taken in the order of the runs, so the first fault is the same on any machine. The
+/// oldest run that goes on shows its progress.
 std::string simulate_all(Batch& batch, Laboratory& laboratory, Warnings& warnings) {
-  std::string results;
-  std::deque<IsolatedProcess> running;
-  for (std::size_t run = 0; run < batch.replications * batch.variants.size(); ++run) {
-    const std::size_t replication = run / batch.variants.size();
-    laboratory.reseed(batch.settings.scenario.seed + replication);
-    running.emplace_back([&] {
-      share_progress(batch, run);
-      return simulate_packed(batch, laboratory, run % batch.variants.size(), replication == 0,
-                             warnings);
-    });
-    if (running.size() >= batch.options.processes) {
-      results += running.front().result();
-      running.pop_front();
+  const std::size_t variants = batch.variants.size();
+  const std::size_t runs = batch.replications * variants;
+  const auto oldest = make_shared_count();
+  const auto work = [&](std::size_t run) {
+    if (batch.options.progress) {
+      batch.options.progress = [&, run, show = batch.options.progress](std::string_view line) {
+        if (run == *oldest) {
+          show(fmt::format("[{}/{}] {}", run + 1, runs, line));
+        }
+      };
     }
-  }
-  for (IsolatedProcess& process : running) {
-    results += process.result();
-  }
+    return simulate_packed(batch, laboratory, run % variants, run < variants, warnings);
+  };
+  std::string results;
+  std::map<std::size_t, Ending> endings;
+  const auto ended = [&](std::size_t run, const Ending& ending) {
+    endings.emplace(run, ending);
+    for (; endings.contains(*oldest); ++*oldest) {
+      results += result_of(std::move(endings.extract(*oldest).mapped()));
+    }
+  };
+  const auto reseed = [&](std::size_t run) {
+    laboratory.reseed(batch.settings.scenario.seed + (run / variants));
+  };
+  // A second try would write its files behind those of the first.
+  run_in_pool({runs, work, ended, {}, reseed, false},
+              std::max<std::size_t>(1, batch.options.processes), {});
   return results;
 }
 

@@ -51,6 +51,9 @@ std::size_t usable_cores() {
 void run_in_pool(const PoolWork& work, std::size_t processes, const ProcessLimits& limits) {
   std::vector<PoolWorker> workers;
   const auto start = [&](std::size_t number, bool is_second_try) {
+    if (work.prepare) {
+      work.prepare(number);
+    }
     workers.push_back(
         {number, is_second_try,
          std::make_unique<IsolatedProcess>([&] { return work.work(number); }, limits)});
@@ -66,7 +69,7 @@ void run_in_pool(const PoolWork& work, std::size_t processes, const ProcessLimit
       if (ending.kind == Ending::Kind::kSystemFault) {
         throw std::runtime_error(ending.text);
       }
-      if (ending.kind == Ending::Kind::kKilled && !worker.is_second_try) {
+      if (ending.kind == Ending::Kind::kKilled && work.may_be_repeated && !worker.is_second_try) {
         start(worker.number, true);
       } else {
         work.ended(worker.number, ending);
