@@ -17,6 +17,7 @@
 #include "io/limits.hpp"
 #include "io/suggestion.hpp"
 #include "io/text.hpp"
+#include "model/table_allocator.hpp"
 
 namespace echelon {
 namespace {
@@ -203,6 +204,9 @@ TextFile read_text_file(InputFile input, std::size_t most_bytes) {
       refuse_size(file.path, most_bytes);
     }
     file.text.reserve(size);
+    if (size > 4 * limits::kMebibyte) {
+      advise_huge_pages(file.text.data(), size);
+    }
   }
   std::vector<char> chunk(kChunk);
   while (const std::size_t count = input.read(chunk)) {
