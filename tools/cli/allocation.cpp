@@ -39,7 +39,7 @@ void* operator new(std::size_t bytes) {
   if (RecentBlocks* recent = recent_blocks(bytes); recent != nullptr && recent->count > 0) {
     return recent->blocks.at(--recent->count);
   }
-  if (constexpr std::size_t kLargeBytes = std::size_t{8} << 20U; bytes >= kLargeBytes) {
+  if (constexpr std::size_t kLargeBytes = std::size_t{32} << 20U; bytes >= kLargeBytes) {
     ask_for_huge_pages();
   }
   void* const block = mi_malloc(bytes);
