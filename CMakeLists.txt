@@ -23,6 +23,10 @@ if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_L
   # These versions warn falsely of an overlap in "text" + std::string.
   add_compile_options(-Wno-restrict)
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU" AND CMAKE_CXX_COMPILER_VERSION VERSION_GREATER_EQUAL 13)
+  # These versions warn falsely of each reference that a look-up by a temporary key returns.
+  add_compile_options(-Wno-dangling-reference)
+endif()
 if(ECHELON_WERROR)
   add_compile_options(-Werror)
 endif()
