@@ -189,7 +189,7 @@ Seconds ChangingRoute::earliest_arrival(Bytes size, Seconds start) const {
   if (start == kNever) {
     return kNever;
   }
-  // A flow's end has SimGrid's rounding in it, and may just beat an outage.
+  // A flow's end is rounded, and may just beat an outage.
   constexpr Seconds kWideGrace{1e-6};
   const Seconds end = Walk(*this).arrival(size, start, least_latency_, kWideGrace);
   return rhythm_.is_exact() ? end : std::min(end, rhythm_.horizon(start));

@@ -112,7 +112,7 @@ struct Batch {
 
 std::string simulate_packed(Batch& batch, const Laboratory& laboratory, std::size_t variant,
                             bool is_first, Warnings& warnings) {
-  // Those of loading are told apart.
+  // The caller reports the warnings of loading, once for all runs.
   warnings = {};
   const Testbed& testbed = laboratory.testbed();
   TraceSinks observers;
