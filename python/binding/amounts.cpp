@@ -1,16 +1,10 @@
 // Amounts with units, read as the command line reads them.
 
 #include "binding/module.hpp"
-#include "io/numbers.hpp"
+#include "io/base_unit.hpp"
 
 namespace echelon::python {
 namespace {
-
-template <auto kParse>
-std::optional<double> in_base_unit(std::string_view text) {
-  const auto amount = kParse(text);
-  return amount ? std::optional(amount->value()) : std::nullopt;
-}
 
 void define_amounts_part(py::module_& module) {
   module.def("parse_time", in_base_unit<parse_time>);

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include "io/phrases.hpp"
+
 namespace echelon {
 namespace {
 
@@ -15,8 +17,6 @@ constexpr double kChanceLevel = 0.05;
 constexpr double kMostBusyCoresError = 0.25;
 
 constexpr auto kPartNouns = std::to_array<std::string_view>({"sizes", "run times", "gaps"});
-
-using Phrases = std::vector<std::string>;
 
 std::array<double, 3> distances_of(const FitQuality& quality) {
   return {quality.size.kolmogorov_smirnov, quality.runtime.kolmogorov_smirnov,
@@ -36,13 +36,6 @@ FitGrades grades_of(const FitQuality& quality) {
     return distance <= kRoughDistance ? FitGrade::kRough : FitGrade::kFar;
   });
   return grades;
-}
-
-std::string in_a_list(const Phrases& words) {
-  return words.size() == 1
-             ? words.front()
-             : fmt::format("{} and {}", fmt::join(words.begin(), words.end() - 1, ", "),
-                           words.back());
 }
 
 std::string points_text(double distance) {

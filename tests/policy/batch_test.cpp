@@ -69,21 +69,31 @@ TEST_F(Batch, ConservativeMovesReservationsForward) {
               ElementsAre(0, 10, 30));
 }
 
+double whole_below(std::size_t limit, RandomStream& random) {
+  return static_cast<double>(random.below(limit));
+}
+
+/// Jobs for 16 cores, with exact estimates. Their times are whole, so that many events coincide.
+std::vector<RigidJob> random_log(std::size_t count, RandomStream& random) {
+  std::vector<RigidJob> jobs;
+  double time = 0;
+  while (jobs.size() < count) {
+    jobs.push_back(
+        {time, 1 + random.below(random.below(3) == 0 ? 16 : 4), 1 + whole_below(40, random)});
+    time += whole_below(12, random);
+  }
+  return jobs;
+}
+
 TEST_F(Batch, PoliciesEqualNaiveOnesOnRandomLogs) {
   for (std::uint64_t seed = 0; seed < 20 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     RandomStream random(seed, "logs");
-    const auto whole = [&](std::size_t below) { return static_cast<double>(random.below(below)); };
-    std::vector<RigidJob> jobs;
-    double time = 0;
-    while (jobs.size() < 300) {
-      jobs.push_back({time, 1 + random.below(random.below(3) == 0 ? 16 : 4), 1 + whole(40)});
-      time += whole(12);
-    }
+    std::vector<RigidJob> jobs = random_log(300, random);
     EXPECT_EQ(starts(scenario_for("clusters:hosts=4,cores=4", jobs, "conservative")),
               oracle::conservative_starts(jobs, 16));
     for (RigidJob& job : jobs) {
-      job.requested = job.runtime + whole(60);
+      job.requested = job.runtime + whole_below(60, random);
     }
     Scenario scenario = scenario_for("clusters:hosts=4,cores=4", jobs, "easy");
     scenario.mode = all_modes()[seed % all_modes().size()];
@@ -98,14 +108,9 @@ TEST_F(Batch, ConservativeEqualsANaiveOneWhenEstimatesAreWrong) {
   for (std::uint64_t seed = 0; seed < 20 && !HasFailure(); ++seed) {
     SCOPED_TRACE(seed);
     RandomStream random(seed, "logs");
-    const auto whole = [&](std::size_t below) { return static_cast<double>(random.below(below)); };
-    std::vector<RigidJob> jobs;
-    double time = 0;
-    while (jobs.size() < 150) {
-      const double runtime = 1 + whole(40);
-      jobs.push_back({time, 1 + random.below(random.below(3) == 0 ? 16 : 4), runtime,
-                      runtime * (random.below(4) <= seed % 4 ? 1 + whole(3) : 2)});
-      time += whole(12);
+    std::vector<RigidJob> jobs = random_log(150, random);
+    for (RigidJob& job : jobs) {
+      job.requested = job.runtime * (random.below(4) <= seed % 4 ? 1 + whole_below(3, random) : 2);
     }
     const std::size_t depth = seed % 3 == 0 ? 500 : 12;
     Scenario scenario =

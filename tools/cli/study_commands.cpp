@@ -330,6 +330,13 @@ void execute_capacity(const Arguments& arguments) {
   show(result, arguments, capacity_text);
 }
 
+/// Adds those of every command that resumes and shards.
+std::vector<Option> with_options_of_sweeps(std::vector<Option> own) {
+  own.insert(own.end(), {kProcesses, kTimeLimit, kMemoryLimit, kRetryFailed, kRerunOld,
+                         kValidateRuns, kShard, kSlurm, kShards, kSbatch, kHtml, kJson});
+  return own;
+}
+
 Command sweep_command() {
   return {
       "sweep",
@@ -338,41 +345,31 @@ Command sweep_command() {
          echelon sweep examples/studies/modes-by-size.json --out halves --shard 1/2
          echelon sweep examples/studies/modes-by-size.json --out halves --shard 2/2
          echelon sweep examples/studies/hierarchy-map.json --vary slaves=16,256 --vary task_length=0.1s,100s --out small-map)",
-      {kScenarioFile,
-       {"-o,--out", "DIR", "The folder for runs.csv, summary.csv and manifest.json", true},
-       kVary,
-       {"--baseline", "NAME=VALUE",
-        "The point with which the others are compared (default: mode=flat if modes vary, or else "
-        "the first point)",
-        false, true},
-       kGoal,
-       kShow,
-       {"--map", "NAME,NAME",
-        "Show which mode, or which value of --rivals, is best at each value of one or two "
-        "variables"},
-       {"--rivals", "NAME",
-        "The variable whose values the map compares (default: the levels of tree, or mode)"},
-       {"--minimize", "FIGURE",
-        "The figure that decides which point is best; lower is better (default: makespan, or "
-        "mean_turnaround of several jobs)"},
-       kTie,
-       {"--precision", "FIGURE=WIDTH",
-        "Add replications until the 95% interval is within ± this: makespan=1%, mean_wait=5s",
-        false, true},
-       {"--max-replications", "N",
-        "The most replications that --precision may use for a point (default: 1000)"},
-       kProcesses,
-       kTimeLimit,
-       kMemoryLimit,
-       kRetryFailed,
-       kRerunOld,
-       kValidateRuns,
-       kShard,
-       kSlurm,
-       kShards,
-       kSbatch,
-       kHtml,
-       kJson},
+      with_options_of_sweeps(
+          {kScenarioFile,
+           {"-o,--out", "DIR", "The folder for runs.csv, summary.csv and manifest.json", true},
+           kVary,
+           {"--baseline", "NAME=VALUE",
+            "The point with which the others are compared (default: mode=flat if modes vary, or "
+            "else "
+            "the first point)",
+            false, true},
+           kGoal,
+           kShow,
+           {"--map", "NAME,NAME",
+            "Show which mode, or which value of --rivals, is best at each value of one or two "
+            "variables"},
+           {"--rivals", "NAME",
+            "The variable whose values the map compares (default: the levels of tree, or mode)"},
+           {"--minimize", "FIGURE",
+            "The figure that decides which point is best; lower is better (default: makespan, or "
+            "mean_turnaround of several jobs)"},
+           kTie,
+           {"--precision", "FIGURE=WIDTH",
+            "Add replications until the 95% interval is within ± this: makespan=1%, mean_wait=5s",
+            false, true},
+           {"--max-replications", "N",
+            "The most replications that --precision may use for a point (default: 1000)"}}),
       keys_except({}),
       execute_sweep};
 }
@@ -382,29 +379,19 @@ Command options_command() {
       "options",
       "Compare possible upgrades of a cluster and their prices, and say which to buy",
       "echelon options examples/centre/options.json --out purchase --html purchase.html",
-      {kStudyFile,
-       kGoal,
-       {"--budget", "AMOUNT",
-        "The most to spend on purchases; combinations of options are then tried too"},
-       {"--months", "N",
-        "Test each option on this many random logs made of the log's weeks (like months), or "
-        "without a log on this many seeds (default: 20)"},
-       {"--years", "N", "The years of running costs to add to each price (default: 5)"},
-       {"--limits", "WHOSE",
-        "For which clusters to find the resource that limits them: today (default), all or none"},
-       {"-o,--out", "DIR", "A folder for the runs, so that the same command resumes them"},
-       kProcesses,
-       kTimeLimit,
-       kMemoryLimit,
-       kRetryFailed,
-       kRerunOld,
-       kValidateRuns,
-       kShard,
-       kSlurm,
-       kShards,
-       kSbatch,
-       kHtml,
-       kJson},
+      with_options_of_sweeps(
+          {kStudyFile,
+           kGoal,
+           {"--budget", "AMOUNT",
+            "The most to spend on purchases; combinations of options are then tried too"},
+           {"--months", "N",
+            "Test each option on this many random logs made of the log's weeks (like months), or "
+            "without a log on this many seeds (default: 20)"},
+           {"--years", "N", "The years of running costs to add to each price (default: 5)"},
+           {"--limits", "WHOSE",
+            "For which clusters to find the resource that limits them: today (default), all or "
+            "none"},
+           {"-o,--out", "DIR", "A folder for the runs, so that the same command resumes them"}}),
       keys_except({"modes"}),
       execute_options};
 }

@@ -4,7 +4,7 @@
 
 #include <fmt/core.h>
 
-#include "io/numbers.hpp"
+#include "io/base_unit.hpp"
 #include "io/text.hpp"
 
 namespace echelon {
@@ -16,18 +16,11 @@ struct Dimension {
   std::string_view examples;
 };
 
-template <class Quantity>
-std::optional<double> in_base_unit(std::optional<Quantity> quantity) {
-  return quantity ? std::optional(quantity->value()) : std::nullopt;
-}
-
-constexpr Dimension kSpeedDimension{
-    [](std::string_view text) { return in_base_unit(parse_speed(text)); }, "f", "500Mf or 2.5Gf"};
-constexpr Dimension kBandwidthDimension{
-    [](std::string_view text) { return in_base_unit(parse_bandwidth(text)); }, "Bps",
-    "125MBps (bytes) or 10Gbps (bits)"};
+constexpr Dimension kSpeedDimension{in_base_unit<parse_speed>, "f", "500Mf or 2.5Gf"};
+constexpr Dimension kBandwidthDimension{in_base_unit<parse_bandwidth>, "Bps",
+                                        "125MBps (bytes) or 10Gbps (bits)"};
 constexpr Dimension kLatencyDimension{
-    [](std::string_view text) { return in_base_unit(parse_time(lower_case(text))); }, "s",
+    [](std::string_view text) { return in_base_unit<parse_time>(lower_case(text)); }, "s",
     "50us or 2ms"};
 
 const Dimension* dimension_of(std::string_view attribute) {

@@ -4,18 +4,12 @@
 #include <array>
 #include <numeric>
 
-#include "io/numbers.hpp"
+#include "io/base_unit.hpp"
 
 namespace echelon {
 namespace {
 
 using AmountParser = std::optional<double> (*)(std::string_view);
-
-template <auto kParse>
-std::optional<double> in_base_unit(std::string_view text) {
-  const auto amount = kParse(text);
-  return amount ? std::optional(amount->value()) : std::nullopt;
-}
 
 std::optional<double> percentage_or_share(std::string_view text) {
   const bool is_percentage = text.ends_with('%');

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include "io/phrases.hpp"
 #include "io/plural.hpp"
 
 namespace echelon {
@@ -190,7 +191,7 @@ class CauseFinder {
               "The jobs with the {} {} are {:.0f}% of all, and make {} of the gap: their mean wait "
               "is {}. Look for a limit, a priority or nodes of their own.",
               table.heading, in_quotes(name), 100 * of_jobs,
-              of_gap < 1 ? fmt::format("{:.0f}%", 100 * of_gap) : "all", waits.mean_gap().text());
+              of_gap < 1 ? share_in_percent(of_gap) : "all", waits.mean_gap().text());
         }
       }
     }
