@@ -8,6 +8,7 @@
 #include "config/plugins.hpp"
 #include "config/scenario_keys.hpp"
 #include "io/isolation.hpp"
+#include "io/plural.hpp"
 #include "run/laboratory.hpp"
 #include "run/rejections.hpp"
 #include "run/simulation.hpp"
@@ -51,8 +52,9 @@ class Episodes {
                            ? master.children.size()
                            : platform.hosts.size()};
     if (window == 0 || window > kMostActions / layout_.targets) {
-      throw InputError(fmt::format("with {} targets, the window must be from 1 to {}",
-                                   layout_.targets, kMostActions / layout_.targets));
+      throw InputError(fmt::format("with {}, the window must be from 1 to {}",
+                                   counted(layout_.targets, "target"),
+                                   kMostActions / layout_.targets));
     }
     sinks_.add(census_);
     sinks_.add(rejections_);

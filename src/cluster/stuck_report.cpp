@@ -5,6 +5,8 @@
 
 #include <fmt/core.h>
 
+#include "io/plural.hpp"
+
 namespace echelon {
 namespace {
 
@@ -56,7 +58,8 @@ std::string why_stuck(const ActiveJob& job, TaskId task, std::size_t widest,
     return "no host is up";
   }
   if (widest < width) {
-    return fmt::format("it needs {} cores in one cluster, and at most {} are up", width, widest);
+    return fmt::format("it needs {} in one cluster, and at most {} up", counted(width, "core"),
+                       counted(widest, "is", "are"));
   }
   if (const Needs needs = job.workflow().needs(task); up && !up->can_hold(needs, width)) {
     return "no host that is up has the cores, memory and GPUs that it needs";

@@ -7,6 +7,7 @@
 #include "config/scenario_keys.hpp"
 #include "formats/ldap/access.hpp"
 #include "io/numbers.hpp"
+#include "io/plural.hpp"
 #include "io/text.hpp"
 #include "network/simgrid/power_state.hpp"
 
@@ -99,9 +100,9 @@ class TariffReader {
     const std::size_t without = platform_.hosts.size() - with_property;
     if (source.list.empty() && with_property > 0 && without > 0) {
       warnings_.add(scenario_.platform, kWholeFile,
-                    fmt::format("{} of {} slaves lack the property {} and count as zero; --{} "
-                                "gives them a value",
-                                without, platform_.hosts.size(), source.property, source.key));
+                    fmt::format("the property {} is missing on {} of {} slaves, where it counts as "
+                                "zero; --{} gives it a value",
+                                source.property, without, platform_.hosts.size(), source.key));
     } else if (!source.list.empty() && without == 0) {
       warnings_.add(scenario_.platform, kWholeFile,
                     fmt::format("every slave has the property {}, so --{} changes nothing",
@@ -129,8 +130,8 @@ class TariffReader {
       numbers = spec.cluster_numbers();
     }
     if (values.size() > places) {
-      throw InputError(fmt::format("the list has {} entries, but the platform only {} cluster{}",
-                                   values.size(), places, places == 1 ? "" : "s"));
+      throw InputError(fmt::format("the list has {} entries, but the platform only {}",
+                                   values.size(), counted(places, "cluster")));
     }
     std::vector<Value> of_node;
     of_node.reserve(platform_.nodes.size());

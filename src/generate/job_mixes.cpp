@@ -129,7 +129,10 @@ void JobMix::read_mix(const Spec& spec) {
   const auto list = [&](std::string_view name) {
     std::vector<SpecValue> values = spec[name].split('/');
     if (values.size() != 1 && values.size() != counts.size()) {
-      spec[name].reject(fmt::format("one value, or one for each of the {} counts", counts.size()));
+      spec[name].reject(
+          counts.size() == 1
+              ? "one value, since counts has one"
+              : fmt::format("one value, or one for each of the {} counts", counts.size()));
     }
     return values;
   };

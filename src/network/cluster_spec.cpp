@@ -8,6 +8,7 @@
 #include "io/diagnostics.hpp"
 #include "io/limits.hpp"
 #include "io/numbers.hpp"
+#include "io/plural.hpp"
 #include "io/text.hpp"
 
 namespace echelon {
@@ -133,8 +134,8 @@ ClusterSpec::ClusterSpec(std::string_view text) {
     }
   }
   if (longest_list > cluster_count_) {
-    spec.reject(fmt::format("a list has {} entries, but count gives only {} clusters", longest_list,
-                            cluster_count_));
+    spec.reject(fmt::format("a list has {} entries, but count gives only {}", longest_list,
+                            counted(cluster_count_, "cluster")));
   }
   if (spec.has("slaves")) {
     hosts_ = shares_of_slaves(spec, cluster_count_);

@@ -5,6 +5,7 @@
 #include <spdlog/spdlog.h>
 
 #include "io/diagnostics.hpp"
+#include "io/plural.hpp"
 
 namespace echelon {
 namespace {
@@ -61,8 +62,8 @@ Narrator::Narrator(const Platform& platform, const RunOptions& options, std::str
 void Narrator::job_arrived(const Job& job) {
   if (log_) {
     jobs_.add(job.id, job);
-    log_->debug("[t={:.6f}] job {} arrives with {} tasks", job.arrival.value(), index(job.id) + 1,
-                job.workflow->graph.task_count());
+    log_->debug("[t={:.6f}] job {} arrives with {}", job.arrival.value(), index(job.id) + 1,
+                counted(job.workflow->graph.task_count(), "task"));
   }
 }
 

@@ -25,10 +25,9 @@ std::string size_text(Bytes size) {
 
 std::string resources_text(const Resources& resources, bool names_gpus) {
   const bool names_memory = resources.memory > Bytes() && resources.memory < Bytes::infinite();
-  return fmt::format(
-      "{} core{}{}{}", resources.cores, resources.cores == 1 ? "" : "s",
-      names_memory ? ", " + size_text(resources.memory) : "",
-      names_gpus ? fmt::format(", {} GPU{}", resources.gpus, resources.gpus == 1 ? "" : "s") : "");
+  return fmt::format("{}{}{}", counted(resources.cores, "core"),
+                     names_memory ? ", " + size_text(resources.memory) : "",
+                     names_gpus ? ", " + counted(resources.gpus, "GPU") : "");
 }
 
 /// What some jobs ask for, at the reference speed.

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include "io/plural.hpp"
+
 namespace echelon {
 namespace {
 
@@ -18,10 +20,15 @@ std::string figure_text(double value) {
   return value < 100 ? fmt::format("{:.3g}", value) : fmt::format("{:.0f}", value);
 }
 
-/// Returns whether it is.
+struct Noun {
+  std::string_view one;
+  std::string_view many;
+};
+
+/// Returns whether `value` is far from the figure of the calibrated runs.
 template <class Figure>
-bool warn_if_far(const Settings& settings, std::string_view what, double value,
-                 const Figure& figure, Warnings& warnings) {
+bool warn_if_far(const Settings& settings, const Noun& noun, double value, const Figure& figure,
+                 Warnings& warnings) {
   const auto of = [&](const RunOutline& run) { return static_cast<double>(figure(run)); };
   const auto [least, most] = std::ranges::minmax_element(basis_of(settings)->runs, {}, of);
   if (value >= of(*least) / kFarBeyond && value <= of(*most) * kFarBeyond) {
@@ -32,7 +39,7 @@ bool warn_if_far(const Settings& settings, std::string_view what, double value,
                            of(*least) == of(*most)
                                ? figure_text(of(*least))
                                : figure_text(of(*least)) + " to " + figure_text(of(*most)),
-                           what, figure_text(value)));
+                           plural(of(*most), noun.one, noun.many), figure_text(value)));
   return true;
 }
 
@@ -66,7 +73,7 @@ void warn_of_system(const Settings& settings, const Platform& platform, Warnings
     return;
   }
   warn_if_far(
-      settings, "cores", static_cast<double>(platform.slot_count()),
+      settings, {"core", "cores"}, static_cast<double>(platform.slot_count()),
       [](const RunOutline& run) { return run.cores; }, warnings);
   if (has_own_storage && std::ranges::count(basis->undetermined, "bandwidth") > 0) {
     warnings.add(
@@ -90,10 +97,12 @@ void warn_of_system(const Settings& settings, const Workflow& workflow, Warnings
     return;
   }
   const auto tasks = static_cast<double>(workflow.graph.task_count());
-  warn_if_far(settings, "tasks", tasks, [](const RunOutline& run) { return run.tasks; }, warnings);
+  warn_if_far(
+      settings, {"task", "tasks"}, tasks, [](const RunOutline& run) { return run.tasks; },
+      warnings);
+  constexpr std::string_view kMegabytes = "MB read and written for each task";
   const bool has_other_bytes = warn_if_far(
-      settings, "MB read and written for each task",
-      bytes_read_and_written(workflow).value() / 1e6 / tasks,
+      settings, {kMegabytes, kMegabytes}, bytes_read_and_written(workflow).value() / 1e6 / tasks,
       [](const RunOutline& run) {
         return run.bytes.value() / 1e6 / static_cast<double>(run.tasks);
       },

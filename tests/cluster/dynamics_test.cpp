@@ -140,7 +140,7 @@ TEST_P(Faults, ARunThatCannotFinishSaysWhatIsStuck) {
   // The other host goes on changing for ever.
   EXPECT_THAT(complaint("--workload mix:counts=1,cores=2 --speculation late --refresh period=10 "
                         "--dynamics 'incident:on=c0-1,at=3;slowdowns:'"),
-              HasSubstr("it needs 2 cores in one cluster, and at most 1 are up"));
+              HasSubstr("it needs 2 cores in one cluster, and at most 1 is up"));
   EXPECT_THAT(
       complaint(workflow + " --dynamics failures:mtbf=2,mttr=1 --recovery notice=1,failures=20"),
       HasSubstr("task 't0' of job 1: its hosts failed under it 20 times"));

@@ -256,7 +256,7 @@ echelonLatency: 1ms
   EXPECT_THAT(publish(smaller + " --prune --dry-run"), has_counts(0, 4, 9, 10, 1, 14));
   EXPECT_THAT(publish(smaller), has_counts(0, 4, 9, 0, 11, 14));
   EXPECT_THAT(shell(run_on(server.url(base))).err,
-              AllOf(HasSubstr("6 hosts were read, but 1 were last published"),
+              AllOf(HasSubstr("6 hosts were read, but the last publication had 1"),
                     HasSubstr("hosts in no cluster of this base are left out: 1")));
   EXPECT_THAT(publish(smaller + " --prune"), has_counts(0, 0, 13, 10, 1, 14));
   EXPECT_THAT(server.search("-s base", "cn=c0-0,cn=Host,ou=c0," + base),

@@ -174,9 +174,9 @@ TEST_F(WorkflowFormats, StgMayOrMayNotCountItsDummies) {
 }
 
 TEST_F(WorkflowFormats, StgFaultsNameLineAndCause) {
-  EXPECT_EQ(fault("9\n0 0 0"), "w:1: 9 tasks are announced, but 1 follow; is the file truncated?");
+  EXPECT_EQ(fault("9\n0 0 0"), "w:1: the file announces 9 tasks, but has 1; is it truncated?");
   EXPECT_EQ(fault("2\r\n0 0 0\r\n1 1 2 0"), "w:3: the line ends before a predecessor");
-  EXPECT_EQ(fault("2\n0 0 0\n1 1 1 0 0"), "w:3: task 1 lists more than its 1 predecessors");
+  EXPECT_EQ(fault("2\n0 0 0\n1 1 1 0 0"), "w:3: task 1 lists more than its 1 predecessor");
   EXPECT_EQ(fault("2\n0 0 0\n1 1 1 7"), "w:3: the parent '7' is no task of this workflow");
   EXPECT_EQ(fault("1\n0 inf 0"), "w:2: the run time must be a finite number, not 'inf'");
 }

@@ -127,7 +127,8 @@ TEST(Billing, PropertiesComeBeforeFlags) {
       <prop id="price" value="2"/><prop id="wattage_per_state" value="50:90"/></cluster></zone>)"));
   const RunResult bare = billed(platform, "", "");
   EXPECT_DOUBLE_EQ(*bare.metrics.cost, 8 + (10 * 2));
-  EXPECT_THAT(bare.warnings, Contains(HasSubstr("1 of 15 slaves lack the property price")));
+  EXPECT_THAT(bare.warnings,
+              Contains(HasSubstr("the property price is missing on 1 of 15 slaves")));
   const RunResult filled = billed(platform, "0.5", "10:30");
   EXPECT_DOUBLE_EQ(*filled.metrics.cost, 8 + (10 * 2) + 0.5);
   EXPECT_DOUBLE_EQ(*filled.metrics.energy_kwh, (400 + (10 * 50) + 30) / 1000.0);

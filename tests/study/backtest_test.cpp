@@ -236,7 +236,7 @@ TEST_F(RecordedRuns, CalibrationRecoversKnownParameters) {
   wide.scenario.system = folder.path("system.json");
   const WorkflowBacktest backtest = backtest_workflows(wide);
   EXPECT_NEAR(backtest.runs[0].simulated.value(), 100 + 40 + 1 + 10, 0.2);
-  EXPECT_THAT(backtest.warnings, Contains(HasSubstr("runs with 1 cores, and may not hold for 20")));
+  EXPECT_THAT(backtest.warnings, Contains(HasSubstr("runs with 1 core, and may not hold for 20")));
 }
 
 // With a core for each task, the dispatcher sets the pace where files are small: 100 + 2n + the

@@ -44,7 +44,7 @@ TEST_F(StudySoundness, APointThatIsAllWarmUpMeetsNoGoal) {
 
   const Output search = in_folder("echelon capacity --find largest " + study);
   EXPECT_THAT(search.out, AllOf(HasSubstr("Answer: warmup=0,"), HasSubstr("measures no job")));
-  EXPECT_THAT(search.err, HasSubstr("1 of the points tried measure no job"));
+  EXPECT_THAT(search.err, HasSubstr("1 of the points tried measures no job"));
 }
 
 // On 16 cores, jobs of 8 run in pairs and take 500 s. Wider ones take 1000 s, or are rejected.

@@ -10,6 +10,7 @@
 #include "formats/ldap/schema.hpp"
 #include "formats/ldap/subtree.hpp"
 #include "io/numbers.hpp"
+#include "io/plural.hpp"
 #include "io/spec.hpp"
 #include "model/platform.hpp"
 
@@ -185,11 +186,10 @@ class InventoryReader {
   void compare_totals(const Entry& resource, std::size_t hosts) {
     const std::string* published = resource.find(types::kHostCount);
     if (published != nullptr && parse_count(*published) != hosts) {
-      warnings_.add(
-          url_, kWholeFile,
-          fmt::format("{} hosts were read, but {} were last published: some were added or "
-                      "removed since, are stale, or are hidden from this user",
-                      hosts, printable(*published)));
+      warnings_.add(url_, kWholeFile,
+                    fmt::format("{} read, but the last publication had {}: some were added or "
+                                "removed since, are stale, or are hidden from this user",
+                                counted(hosts, "host was", "hosts were"), printable(*published)));
     }
   }
 

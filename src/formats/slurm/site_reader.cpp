@@ -10,6 +10,7 @@
 #include "formats/slurm/values.hpp"
 #include "io/any_case.hpp"
 #include "io/limits.hpp"
+#include "io/plural.hpp"
 #include "io/suggestion.hpp"
 #include "io/text.hpp"
 
@@ -288,8 +289,8 @@ void SiteReader::remove_nodes(const std::string& model, std::size_t count) {
     }
   }
   if (removed < count) {
-    throw InputError(fmt::format("{} nodes like {} cannot go, as there are only {}", count,
-                                 in_quotes(model), removed));
+    throw InputError(fmt::format("cannot remove {} like {}: the cluster has {}",
+                                 counted(count, "node"), in_quotes(model), removed));
   }
 }
 

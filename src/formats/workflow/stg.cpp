@@ -4,6 +4,7 @@
 
 #include "formats/workflow/workflow_builder.hpp"
 #include "io/numbers.hpp"
+#include "io/plural.hpp"
 
 namespace echelon {
 namespace {
@@ -84,7 +85,8 @@ void read_stg_task(StgLines& lines, WorkflowBuilder& builder, const std::string&
     }
   }
   if (lines.has_word()) {
-    lines.reject(fmt::format("task {} lists more than its {} predecessors", id, parents));
+    lines.reject(
+        fmt::format("task {} lists more than its {}", id, counted(parents, "predecessor")));
   }
 }
 
@@ -119,12 +121,13 @@ WorkflowDraft read_stg(const TextFile& file, Warnings& warnings) {
   // Nothing else shows that such a file is cut short.
   if (tasks < promised) {
     refuse(file.path, header,
-           fmt::format("{} tasks are announced, but {} follow; is the file truncated?", promised,
-                       tasks));
+           fmt::format("the file announces {}, but has {}; is it truncated?",
+                       counted(promised, "task"), tasks));
   }
   if (tasks != promised && tasks != promised + 2) {
-    warnings.add(file.path, header,
-                 fmt::format("{} tasks are announced, but {} follow", promised, tasks));
+    warnings.add(
+        file.path, header,
+        fmt::format("the file announces {}, but has {}", counted(promised, "task"), tasks));
   }
   return std::move(builder).build();
 }

@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "io/plural.hpp"
 #include "io/timestamps.hpp"
 
 namespace echelon {
@@ -52,8 +53,9 @@ void doubt_sizes(RecordedRun& run) {
   if (static_cast<double>(unsized_readers) > kNotableShare * static_cast<double>(tasks)) {
     run.facts.doubts.push_back(
         {"sizes_missing",
-         fmt::format("{} of its {} tasks read a file whose size is 0 or missing, such as {}",
-                     unsized_readers, tasks, in_quotes(example))});
+         fmt::format("{} of its {} {} a file whose size is 0 or missing, such as {}",
+                     unsized_readers, counted(tasks, "task"),
+                     plural(unsized_readers, "reads", "read"), in_quotes(example))});
   } else if (inputs > Bytes() && run.record.bytes_read > inputs * kMostReadPerInput) {
     run.facts.doubts.push_back(
         {"sizes_too_small",
@@ -68,8 +70,9 @@ void doubt_placements(RecordedRun& run) {
   const std::size_t tasks = run.facts.outline.tasks;
   if (placed > 0 && placed < tasks) {
     run.facts.doubts.push_back(
-        {"tasks_unplaced", fmt::format("{} of its {} tasks name no machine, and may not have run",
-                                       tasks - placed, tasks)});
+        {"tasks_unplaced",
+         fmt::format("{} of its {} tasks {} no machine, and may not have run", tasks - placed,
+                     tasks, plural(tasks - placed, "names", "name"))});
   }
 }
 

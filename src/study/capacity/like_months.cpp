@@ -7,6 +7,7 @@
 #include "config/log_view.hpp"
 #include "config/settings.hpp"
 #include "io/dates.hpp"
+#include "io/plural.hpp"
 #include "study/capacity/choice.hpp"
 
 namespace echelon {
@@ -115,7 +116,8 @@ void add_like_months(const Study& study, const RunnerOptions& options, CapacityR
   const auto [days, names_users] = facts_of_log(settings.scenario);
   if (days <= 7) {
     result.why_no_months =
-        fmt::format("the log spans {:.2g} days, and drawing like months needs more than 7", days);
+        fmt::format("the log spans {:.2g} {}, and drawing like months needs more than 7", days,
+                    plural(std::round(10 * days) / 10, "day"));
     return;
   }
   const bool is_month = is_cut(days, settings, result.goals);

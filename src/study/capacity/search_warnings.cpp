@@ -63,11 +63,11 @@ void warn_of_loss(const CapacityResult& result, const WayToLose& loss,
   const Figure& lost = figure(loss.figure);
   if (const std::vector<const Trial*> barred = barred_by(result, loss.flaw); !barred.empty()) {
     const auto jobs_lost = [&](const Trial* trial) { return mean_of(trial->sample, lost); };
-    warnings.push_back(fmt::format(
-        "{} of the points tried meet the goals only while they {} jobs, and do not count; a goal "
-        "such as '{}<={:.0f}' allows that",
-        barred.size(), loss.verb, loss.figure,
-        std::ceil(jobs_lost(std::ranges::min(barred, {}, jobs_lost)))));
+    warnings.push_back(
+        fmt::format("{} of the points tried {} the goals only because the runs {} jobs, which does "
+                    "not count; a goal such as '{}<={:.0f}' allows that",
+                    barred.size(), plural(barred.size(), "meets", "meet"), loss.verb, loss.figure,
+                    std::ceil(jobs_lost(std::ranges::min(barred, {}, jobs_lost)))));
   }
   if (const double jobs = chosen ? mean_of(result.curve.at(*chosen).sample, lost) : 0; jobs > 0) {
     warnings.push_back(fmt::format("at {}, {:g} {} {}, and the figures leave them out",
@@ -111,16 +111,16 @@ std::vector<std::string> warnings_of_search(const CapacityResult& result) {
           result.curve,
           [](const auto& entry) { return entry.second.judgement.flaw == Flaw::kNoJob; });
       empty > 0) {
-    warnings.push_back(fmt::format(
-        "{} of the points tried measure no job, and do not count: the warm-up takes all the jobs "
-        "or all of a goal's class, or none completes",
-        empty));
+    warnings.push_back(
+        fmt::format("{} of the points tried {} not count: the warm-up takes all the jobs or all of "
+                    "a goal's class, or none completes",
+                    empty, plural(empty, "measures no job, and does", "measure no job, and do")));
   }
   if (const std::size_t growing = barred_by(result, Flaw::kBacklogGrows).size(); growing > 0) {
     warnings.push_back(fmt::format(
-        "{} of the points tried meet the goals only because the run ends while their backlog "
-        "grows, and do not count; for work that does end, 'backlog_growth<=100%' allows that",
-        growing));
+        "{} of the points tried {} the goals only because the run ends while the backlog grows, "
+        "which does not count; for work that does end, 'backlog_growth<=100%' allows that",
+        growing, plural(growing, "meets", "meet")));
   }
   for (const WayToLose& loss : kWaysToLose) {
     warn_of_loss(result, loss, chosen, warnings);

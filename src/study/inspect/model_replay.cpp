@@ -8,6 +8,7 @@
 #include "config/settings.hpp"
 #include "generate/job_sources.hpp"
 #include "generate/resampling.hpp"
+#include "io/plural.hpp"
 #include "observe/logged_waits.hpp"
 #include "run/simulation.hpp"
 #include "stats/descriptive.hpp"
@@ -100,10 +101,10 @@ void judge_imitations(const Log& log, ModelReplay& replay, Warnings& warnings) {
                                 ? fmt::format("their mean is {:+.0f}% from the log's",
                                               100 * (wait.mean / replay.log.value() - 1))
                                 : "its jobs wait, and the log's do not";
-    warnings.add(
-        log.path(), kWholeFile,
-        fmt::format("{} {} off in waits: on {} cores {}{}; {}", what, is_sure ? "is far" : "may be",
-                    replay.cores, how, is_sure ? "" : ", which chance can explain", why));
+    warnings.add(log.path(), kWholeFile,
+                 fmt::format("{} {} off in waits: on {} {}{}; {}", what,
+                             is_sure ? "is far" : "may be", counted(replay.cores, "core"), how,
+                             is_sure ? "" : ", which chance can explain", why));
     return is_sure ? FitGrade::kFar : FitGrade::kUnsure;
   };
   replay.model_grade =

@@ -41,8 +41,8 @@ class Advisor {
     std::string text = plan_.goals().empty() ? without_goals() : with_goals();
     if (const Phrases rivals = tied_names(false);
         !rivals.empty() && result_.advice == Advice::kChange) {
-      text += fmt::format("; it cannot be told apart from {}, which cost{} no more",
-                          in_a_list(rivals), rivals.size() == 1 ? "s" : "");
+      text += fmt::format("; it cannot be told apart from {}, which {} no more", in_a_list(rivals),
+                          plural(rivals.size(), "costs", "cost"));
     }
     for (const LoadOutcome& outcome : chosen_.outcomes) {
       if (const std::string hidden = hidden_misses(outcome.sample, plan_.goals());
@@ -318,9 +318,9 @@ class Advisor {
     if (plan_.mixes().empty()) {
       return "";
     }
-    const std::string within = fmt::format(
-        "The budget of {} also pays for {} mix{} of the options.", money(*study_.budget),
-        plan_.mixes().size(), plan_.mixes().size() == 1 ? "" : "es");
+    const std::string within =
+        fmt::format("The budget of {} also pays for {} of the options.", money(*study_.budget),
+                    counted(plan_.mixes().size(), "mix", "mixes"));
     if (all_.size() == plan_.named().size()) {
       return fmt::format("{} None meets the {} for less.", within, goals_);
     }

@@ -7,6 +7,7 @@
 #include <fmt/core.h>
 
 #include "io/numbers.hpp"
+#include "io/plural.hpp"
 #include "observe/trace_csv.hpp"
 #include "study/sweep/class_figures.hpp"
 #include "study/sweep/goal_words.hpp"
@@ -84,10 +85,10 @@ std::vector<std::string> Summary::warnings() const {
   const auto too_wide = std::ranges::count_if(
       samples_, [&](const Sample& sample) { return design_.excess(sample) > 1; });
   if (too_wide > 0) {
-    all.push_back(fmt::format(
-        "{} of {} points did not reach the precision; each stops at {} replications, or when a run "
-        "fails",
-        too_wide, samples_.size(), design_.max_replications()));
+    all.push_back(
+        fmt::format("{} of {} did not reach the precision; a point stops at {} replications, or "
+                    "when a run fails",
+                    too_wide, counted(samples_.size(), "point"), design_.max_replications()));
   }
   std::vector<const Figure*> asked = design_.shown();
   if (design_.minimized() != nullptr) {
@@ -117,8 +118,9 @@ std::vector<std::string> Summary::warnings() const {
     return judge(sample, design_.goals()).flaw == Flaw::kBacklogGrows;
   });
   if (growing > 0) {
-    all.push_back(fmt::format("the backlog keeps growing at {} of {} points, so they meet no goal",
-                              growing, samples_.size()));
+    all.push_back(fmt::format("the backlog keeps growing at {} of {}, so {} no goal", growing,
+                              counted(samples_.size(), "point"),
+                              plural(growing, "it meets", "they meet")));
   }
   return all;
 }

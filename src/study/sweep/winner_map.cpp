@@ -4,6 +4,7 @@
 
 #include <fmt/core.h>
 
+#include "io/plural.hpp"
 #include "study/sweep/amounts.hpp"
 #include "study/sweep/columns.hpp"
 #include "study/sweep/lost_jobs.hpp"
@@ -71,10 +72,10 @@ WinnerMap::WinnerMap(const Summary& summary)
     left_out += cells.emplace_back(judge_cell(points, summary, *this)).left_out;
   }
   if (left_out > 0) {
-    warnings.push_back(fmt::format(
-        "the map leaves out {} of {} points: they have a failed run, lose more jobs than another, "
-        "miss a goal or have no {}",
-        left_out, grid.size(), rules.figure->name));
+    warnings.push_back(
+        fmt::format("the map leaves out {} of {}; such a point has a failed run, loses more jobs "
+                    "than another, misses a goal or has no {}",
+                    left_out, counted(grid.size(), "point"), rules.figure->name));
   }
   if (rules.is_random && summary.design().replications() == 1) {
     warnings.emplace_back(

@@ -9,6 +9,7 @@
 #include "config/scenario_keys.hpp"
 #include "io/isolation.hpp"
 #include "io/parcel.hpp"
+#include "io/plural.hpp"
 #include "observe/report/page.hpp"
 #include "run/run_warnings.hpp"
 #include "study/compare/batch.hpp"
@@ -66,10 +67,10 @@ void require_waits(const Log& log, Warnings& warnings) {
            "and SWF its third field");
   }
   if (totals.known_waits < totals.jobs) {
-    warnings.add(log.path(), kWholeFile,
-                 fmt::format("only {} of the {} jobs give a wait; the others run, and are not "
-                             "compared",
-                             totals.known_waits, totals.jobs));
+    warnings.add(
+        log.path(), kWholeFile,
+        fmt::format("only {} of the {} jobs {} a wait; the others run, and are not compared",
+                    totals.known_waits, totals.jobs, plural(totals.known_waits, "gives", "give")));
   }
 }
 
