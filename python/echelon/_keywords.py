@@ -95,7 +95,7 @@ def words_of(name: str, arguments: Sequence[object], keywords: Mapping[str, obje
     try:
         return [os.fsencode(word) for word in words]
     except UnicodeEncodeError as error:
-        raise InputError(f"{error.object!a} is no valid text") from None
+        raise InputError(f"{error.object!a} is not valid text") from None
 
 
 def _flags(parameter: Parameter, value: object, folder: str) -> Iterator[str]:

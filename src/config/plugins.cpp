@@ -70,7 +70,7 @@ void open_library(const std::string& path, const std::filesystem::path& absolute
   const auto add_parts =
       reinterpret_cast<decltype(&echelon_plugin)>(dlsym(library, "echelon_plugin"));
   if (add_parts == nullptr) {
-    throw InputError("the library does not define echelon_plugin(), so it is no plugin");
+    throw InputError("the library does not define echelon_plugin(), so it is not a plugin");
   }
   PluginRegistry registry(plugin);
   add_parts(registry);

@@ -54,7 +54,7 @@ std::string listed_workflow(const JsonValue& item) {
       member.reject(unknown_name("key", member.key(), kParts));
     }
     if (key == "workflow" && !source.empty()) {
-      member.reject("the key 'workflow' stands twice");
+      member.reject("the key 'workflow' appears twice");
     }
     if (key == "workflow") {
       source = with_usual_case(key, member.text());
@@ -218,7 +218,7 @@ ScenarioFile read_scenario_file(const std::string& path) {
   for (const JsonValue& value : root.members()) {
     const std::string key = usual_key(value.key());
     if (!seen.insert(key).second) {
-      value.reject(fmt::format("the key {} stands twice", in_quotes(key)));
+      value.reject(fmt::format("the key {} appears twice", in_quotes(key)));
     }
     if (key == "format_version" || key == "version" || key == "description" || key == "$schema") {
       continue;

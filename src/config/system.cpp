@@ -80,7 +80,7 @@ StorageModel System::storage() const {
 
 System read_system(const TextFile& file) {
   constexpr std::string_view kNoSystem =
-      "this is no system file; 'echelon calibrate' makes one from recorded runs";
+      "this is not a system file; 'echelon calibrate' makes one from recorded runs";
   // A comment gets the parser's message.
   if (file.first_character() != '{' && file.first_character() != '/') {
     refuse(file.path, Line{1}, kNoSystem);

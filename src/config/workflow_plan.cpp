@@ -94,7 +94,7 @@ class TableWorkflows {
       stated.planned.name = stated.has_name ? stated.planned.name : short_name(source);
       if (std::error_code missing; !std::filesystem::exists(source, missing)) {
         refuse(path_, cell.line,
-               fmt::format("the workflow {} is no file beside the table, no generator and no name "
+               fmt::format("the workflow {} is not a file beside the table, a generator or a name "
                            "from --workflow{}",
                            in_quotes(cell.text), did_you_mean(cell.text, names_)));
       }

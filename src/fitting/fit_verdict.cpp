@@ -75,7 +75,7 @@ std::string faults_text(const Fit& fit, const FitEffects& effects, const FitVerd
                                  *effects.busy_cores_ratio > 1 ? "more" : "fewer"));
   }
   if (verdict.waits >= least) {
-    faults.push_back(fmt::format("its waits are {} than the log's",
+    faults.push_back(fmt::format("the model's waits are {} than the log's",
                                  effects.are_waits_longer ? "longer" : "shorter"));
   }
   return fmt::format("{}", fmt::join(faults, "; "));

@@ -137,7 +137,7 @@ bool is_model(const TextFile& file) {
 WorkloadModel read_model(const TextFile& file) {
   // A comment gets the parser's message.
   if (file.first_character() != '{' && file.first_character() != '/') {
-    refuse(file.path, Line{1}, "this is no workload model; 'echelon fit' makes one from a log");
+    refuse(file.path, Line{1}, "this is not a workload model; 'echelon fit' makes one from a log");
   }
   const JsonValue root = read_json(file, JsonKeys::kAnyCase);
   const std::vector<std::string_view> keys{"format_version", "description", "workday",

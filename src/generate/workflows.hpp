@@ -9,7 +9,7 @@
 namespace echelon {
 
 constexpr std::string_view kNoWorkflow =
-    "no workflow (neither DAX, WfFormat, Pegasus YAML, DOT, Mermaid nor STG)";
+    "not a workflow (neither DAX, WfFormat, Pegasus YAML, DOT, Mermaid nor STG)";
 
 /// False if the file does not even start like a workflow.
 bool may_be_workflow(const TextFile& file);

@@ -123,7 +123,7 @@ void InputFile::require_text() const {
   const std::string_view head =
       std::string_view(ready_).substr(0, ready_.find_last_not_of('\0') + 1);
   if (std::ranges::count(head, '\0') > 1 || (head.empty() && !ready_.empty())) {
-    refuse(path_, kWholeFile, "this is no text: it holds zero bytes");
+    refuse(path_, kWholeFile, "this is not text: it holds zero bytes");
   }
 }
 

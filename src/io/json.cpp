@@ -121,7 +121,7 @@ class JsonEvents final : public nlohmann::json_sax<nlohmann::json> {
     const auto twice = std::ranges::adjacent_find(members_, {}, &Member::first);
     if (twice != members_.end()) {
       refuse(file_.path, twice[1].second,
-             fmt::format("the key {} stands twice", in_quotes(twice->first)));
+             fmt::format("the key {} appears twice", in_quotes(twice->first)));
     }
     return true;
   }

@@ -165,9 +165,10 @@ Seconds SheetTimes::at(std::size_t row, std::size_t column, Seconds unit) const 
     }
   }
   if (!time) {
-    sheet_.reject(row, fmt::format("{} in column {} is no time; write one such as 90, 1.5, 2h or "
-                                   "1:30:00",
-                                   in_quotes(cell), column + 1));
+    sheet_.reject(row,
+                  fmt::format("{} in column {} is not a time; write one such as 90, 1.5, 2h or "
+                              "1:30:00",
+                              in_quotes(cell), column + 1));
   }
   if (*time < Seconds() || time->value() > kLongestCellTime) {
     sheet_.reject(row, fmt::format("the time {} in column {} is {}", in_quotes(cell), column + 1,

@@ -139,7 +139,7 @@ class XmlParser::Walk {
       if (std::any_of(piece_.attributes.end() - count, piece_.attributes.end(),
                       [&](const auto& earlier) { return earlier.first == name; })) {
         refuse(parser_.path_, line,
-               fmt::format("malformed XML: the attribute {} stands twice", in_quotes(name)));
+               fmt::format("malformed XML: the attribute {} appears twice", in_quotes(name)));
       }
       if (count == limits::kAttributes) {
         refuse(parser_.path_, line,

@@ -211,7 +211,7 @@ const JsonValue* find(const JsonValue* mapping, std::string_view key) {
     const std::string_view name = member.key_view();
     if (same_in_any_case(name, key)) {
       if (found != nullptr) {
-        member.reject_key(fmt::format("the key {} stands twice", in_quotes(name)));
+        member.reject_key(fmt::format("the key {} appears twice", in_quotes(name)));
       }
       found = &member;
     } else if (name == "<<") {

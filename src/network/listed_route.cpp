@@ -20,7 +20,7 @@ void refuse_unknown_host(std::string_view source, const Platform& platform, std:
                          const std::vector<std::string>& other_hosts) {
   if (const HostGroup* group = platform.group_named(name)) {
     refuse(source, kWholeFile,
-           fmt::format("{} is no host but a group of them; its first is {}", in_quotes(name),
+           fmt::format("{} is not a host but a group of them; its first is {}", in_quotes(name),
                        in_quotes(platform.host_names[group->hosts.front()])));
   }
   Suggestion suggestion(name);

@@ -376,7 +376,7 @@ class Reports(PageTest):
         self.wait(lambda: self.driver.execute_script("return document.body.scrollWidth") <= 500)
         self.open("capacity", *study, "--control", "costs:decide=1")
         self.assertEqual(self.texts("h1"), ["Answer: tree=8, the tree of least makespan."])
-        self.assertRegex(self.texts(".remarks li")[0], r"^Flat is behind: .* times\.$")
+        self.assertRegex(self.texts(".remarks li")[0], r"^Flat is behind by a factor of [\d.]+\.$")
         self.assertEqual(self.texts("td:first-child"), ["8", "flat"])
         self.assertEqual(self.texts("td:nth-child(3)")[1], "65.0 ± 0.0")
 

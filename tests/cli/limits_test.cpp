@@ -116,8 +116,8 @@ TEST_F(Limit, OnFilesHoldsBeforeTheyAreRead) {
 }
 
 TEST_F(Limit, EndsEndlessInput) {
-  expect_refusal("echelon inspect /dev/zero", "no text");
-  expect_refusal("echelon convert /dev/zero -o x.swf", "no text");
+  expect_refusal("echelon inspect /dev/zero", "not text");
+  expect_refusal("echelon convert /dev/zero -o x.swf", "not text");
   expect_refusal("yes | echelon inspect /dev/stdin", "/dev/stdin: the file holds more than");
   expect_refusal("yes | echelon run /dev/stdin", "the limit of 16 MiB");
   expect_refusal("yes | echelon run --workflow random: --platform /dev/stdin", "it is not XML");

@@ -181,7 +181,7 @@ TEST_F(HostProfileFiles, EverySlaveOfAHostGetsItsProfileAndOtherHostsAWarning) {
   });
   EXPECT_THAT(hosts, ElementsAre(1, 2, 3));
   EXPECT_THAT(inspect(path, 1).warnings,
-              ElementsAre(path + ":6: a profile is ignored, since its host is no slave; of a "
+              ElementsAre(path + ":6: a profile is ignored, since its host is not a slave; of a "
                                  "submaster, only the state counts"));
   EXPECT_THAT(inspect(one_host("speed_file", "# none\n"), 1).warnings,
               ElementsAre(HasSubstr(":5: a profile without steps")));

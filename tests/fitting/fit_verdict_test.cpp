@@ -50,11 +50,12 @@ TEST(VerdictOnAFit, TellsOfASmallDifferenceThatIsReal) {
 TEST(VerdictOnAFit, IsFarIfLoadOrWaitsAreThoughDistributionsMatch) {
   const FitQuality close = quality_of(10'000, 0, 0, 0);
   EXPECT_EQ(verdict_on(close, {1.2, FitGrade::kClose, true}).grade, FitGrade::kClose);
-  EXPECT_EQ(verdict_on(close, {0.5, FitGrade::kFar, false}).summary,
-            "The model is far from the log: it keeps 50% fewer cores busy; its waits are shorter "
-            "than the log's.");
+  EXPECT_EQ(
+      verdict_on(close, {0.5, FitGrade::kFar, false}).summary,
+      "The model is far from the log: it keeps 50% fewer cores busy; the model's waits are shorter "
+      "than the log's.");
   EXPECT_THAT(verdict_on(close, {1, FitGrade::kUnsure, true}).summary,
-              HasSubstr("its waits are longer than the log's, which chance can explain"));
+              HasSubstr("the model's waits are longer than the log's, which chance can explain"));
 }
 
 // No job of the last quarter is as short as any before it, so the distance is 1.

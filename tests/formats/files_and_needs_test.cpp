@@ -121,7 +121,7 @@ TEST_F(FilesAndNeeds, PegasusProfilesGiveNeeds) {
   EXPECT_THAT(warnings(), IsEmpty());
   draft(R"x(<adag><job id="a">
     <profile namespace="condor" key="request_memory">max({1, MemoryUsage})</profile></job></adag>)x");
-  EXPECT_THAT(warnings(), ElementsAre("w:2: a memory profile that is no size is ignored"));
+  EXPECT_THAT(warnings(), ElementsAre("w:2: a memory profile that is not a size is ignored"));
 }
 
 TEST_F(FilesAndNeeds, ATableGivesNeedsWithOrWithoutTimes) {
@@ -138,7 +138,7 @@ TEST_F(FilesAndNeeds, ATableGivesNeedsWithOrWithoutTimes) {
   with_table("task,time,mem\na,1,4000");
   EXPECT_THAT(warnings(), ElementsAre(HasSubstr("t:2: memory without a unit is taken as bytes")));
   EXPECT_THAT(refusal([&] { with_table("task,time,mem_mb\na,1,lots"); }),
-              HasSubstr("t:2: 'lots' is no size of memory"));
+              HasSubstr("t:2: 'lots' is not a size of memory"));
   EXPECT_THAT(refusal([&] { with_table("task,time,gpus\na,1,-1"); }),
               HasSubstr("t:2: a task's GPUs must be from 0"));
 }

@@ -162,7 +162,7 @@ TEST(LdapExport, RefusesBadInputAndLeavesNoFile) {
            {"--platform absent.xml", "cannot open the file"},
            {"--platform clusters: --at 5", "no workflow is given"},
            {"--platform clusters: --at -5", "--at: the time must be"},
-           {"--platform clusters: --base grid", "'grid' is no distinguished name"},
+           {"--platform clusters: --base grid", "'grid' is not a distinguished name"},
            {"--platform clusters: --base l=here", "--no-base-entry"},
            {"--platform clusters: --bose o=x", "did you mean '--base'?"}}) {
     const Output output =
@@ -189,7 +189,7 @@ TEST(LdapAccess, ReadsUrls) {
            {"ldap:///o=x", "must name one server"},
            {"ldap://a.invalid,b.invalid/o=x", "must name one server"},
            {"ldap://a.invalid", "must name a base DN"},
-           {"ldap://a.invalid/grid", "no distinguished name"},
+           {"ldap://a.invalid/grid", "not a distinguished name"},
            {"ldap://a.invalid:70000/o=x", "expected ldap://"},
            {"ldapi://a/o=x", "expected ldap://"},
            {"a.invalid", "expected ldap://"},

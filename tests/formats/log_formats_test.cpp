@@ -249,7 +249,7 @@ TEST_F(LogFormats, LsfGivesAJobForEachFinish) {
                                       EndsWith("more than is simulated: 'solver'")));
   EXPECT_EQ(read(replaced(text, "a b", "a\n\nb")).size(), 2U);
   for (const std::size_t length : {60U, 150U, 230U}) {
-    EXPECT_THAT(fault(text.substr(0, length)), HasSubstr("log:1: the line is no whole record"));
+    EXPECT_THAT(fault(text.substr(0, length)), HasSubstr("log:1: the line is not a whole record"));
   }
 }
 

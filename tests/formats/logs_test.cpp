@@ -116,7 +116,7 @@ TEST_F(LogFile, SwfFaultsNameLineAndCause) {
   EXPECT_THAT(fault(good + "2 5 0 NaN" + good.substr(7)),
               HasSubstr("log:2: the run time must be a number, not 'NaN'"));
   EXPECT_THAT(fault(good + swf_record(2, 1e13, 1, 1)), HasSubstr("log:2: the limits are"));
-  EXPECT_THAT(fault("job,submit\n1,2\n"), HasSubstr("log:1: this is no log in SWF"));
+  EXPECT_THAT(fault("job,submit\n1,2\n"), HasSubstr("log:1: this is not a log in SWF"));
 }
 
 std::string accounting_record(std::string_view name, std::string_view times, int slots, int task,

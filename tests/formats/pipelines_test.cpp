@@ -210,7 +210,7 @@ TEST_F(Pipelines, AGraphAndATraceMustAgree) {
   EXPECT_THAT(fault(head + "A\t1s\tCOMPLETED\t0", R"(digraph { "P:A" -> "Q:A" })"),
               HasSubstr("t:2: 'A' fits 2 nodes"));
   EXPECT_THAT(fault(head + "A\tsoon\tCOMPLETED\t0"),
-              HasSubstr("t:2: 'soon' in column 2 is no time"));
+              HasSubstr("t:2: 'soon' in column 2 is not a time"));
   EXPECT_THAT(fault(head + "A\t60.000\tCOMPLETED\t0"), HasSubstr("whole milliseconds"));
   EXPECT_THAT(fault(head + "A\t1s\tDONE\t0"), HasSubstr("t:2: status must be"));
   EXPECT_THAT(fault(head + "A\t1s\tCOMPLETED\tmuch"), HasSubstr("t:2: rchar must be a size"));

@@ -148,7 +148,7 @@ TEST_F(SavedFile, WhatIsNoTextIsNamed) {
                     write("\x7F"
                           "ELF\0\0\1"s));
               }),
-              HasSubstr("no text"));
+              HasSubstr("not text"));
   folder().write("Grid.xml", "<");
   EXPECT_THAT(refusal([&] { read_text_file(folder().path("grid.xml")); }),
               HasSubstr("did you mean 'Grid.xml'?"));
@@ -292,7 +292,7 @@ TEST_F(SavedFile, AScenarioMayUseAnyLetterCaseAndWindowsPaths) {
 
 TEST_F(SavedFile, SlipsInJsonAreNamed) {
   for (const auto& [text, cause] : std::vector<std::pair<std::string, std::string>>{
-           {R"({"seed": 1, "Seed": 2})", "'seed' stands twice"},
+           {R"({"seed": 1, "Seed": 2})", "'seed' appears twice"},
            {R"({"format_verson": 1})", "did you mean 'format_version'?"},
            {R"({"seed": 1,})", "no comma after the last item"},
            {"// Mine\n{}", "JSON has no comments"},

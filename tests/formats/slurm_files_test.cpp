@@ -77,7 +77,7 @@ TEST(SlurmValues, HostListsExpand) {
   EXPECT_THAT(slurm::expand_host_list("a[08-10,3]x,b,r[1-2]n[0-1]"),
               ElementsAre("a08x", "a09x", "a10x", "a3x", "b", "r1n0", "r1n1", "r2n0", "r2n1"));
   for (const char* list : {"a[1-", "a[3-1]", "a[]", "a]", "a[1-2-3]", "a[1e2]"}) {
-    EXPECT_THAT(refusal([&] { slurm::expand_host_list(list); }), HasSubstr("no list of nodes"))
+    EXPECT_THAT(refusal([&] { slurm::expand_host_list(list); }), HasSubstr("not a list of nodes"))
         << list;
   }
   EXPECT_THAT(refusal([] { slurm::expand_host_list("a[1-1000]b[1-1000]"); }),
@@ -160,7 +160,7 @@ TEST_F(SlurmFiles, FaultsComeWithFileLineAndCause) {
            {"NodeName=n\nSchedulerParameters=bf_interval=0", "cluster:3: bf_interval must be"},
            {"NodeName=n\nPriorityType=priority/magic",
             "cluster:3: PriorityType must be one of multifactor, basic"},
-           {"NodeName=n CPUs 4", "cluster:2: 'CPUs' is no Key=Value"},
+           {"NodeName=n CPUs 4", "cluster:2: 'CPUs' is not of the form Key=Value"},
            {"Include absent.conf", "cluster:2: the included file 'absent.conf' is missing"},
            {"Include cluster", "does one include itself?"},
            {"", "cluster: the cluster has no node"}}) {

@@ -112,7 +112,7 @@ TEST_F(Tables, UnitsCountWhereverTheyStand) {
   EXPECT_THAT(with_runtimes("rule,runtime,unit\nsplit,2,h\nalign,10,min\nmerge,5,"),
               ElementsAre("a(split):7200", "b(align):600", "c(align):600", "d(merge):5"));
   EXPECT_THAT(refusal([&] { with_runtimes("rule,runtime,unit\nsplit,2,MB"); }),
-              HasSubstr("t:2: 'MB' is no unit of time"));
+              HasSubstr("t:2: 'MB' is not a unit of time"));
   EXPECT_THAT(costs("task (min),fast,slow\na,1,2", "digraph { a }"), ElementsAre(60, 60, 120));
   EXPECT_THAT(times("a,1m 3s\nb,1-02:00:00"), ElementsAre(63, 93600));
 }
@@ -152,7 +152,7 @@ TEST_F(Tables, TimesHaveManySpellings) {
   EXPECT_THAT(times("a,\"1,234,567\"\nb,1'000.5"), ElementsAre(1'234'567, 1000.5));
   for (const std::string cell : {"1:30", "12,34,5", "NaN", "1 5", "#N/A"}) {
     EXPECT_THAT(time_fault("a;1\nb;" + cell),
-                HasSubstr("t:2: '" + cell + "' in column 2 is no time"));
+                HasSubstr("t:2: '" + cell + "' in column 2 is not a time"));
   }
 }
 
@@ -199,7 +199,7 @@ TEST_F(Tables, RunTimeFaultsNameLineAndCause) {
   for (const std::string cell : {"1O", "NaN", ""}) {
     for (const char* above : {"Title", "task,time", "Aufgabe,Dauer"}) {
       EXPECT_THAT(runtime_fault(above + ("\nsplit," + cell) + "\nalign,2"),
-                  HasSubstr("t:2: '" + cell + "' in column 2 is no time"));
+                  HasSubstr("t:2: '" + cell + "' in column 2 is not a time"));
     }
   }
   EXPECT_THAT(runtime_fault("task,time\nsplit,1,5"), HasSubstr("t:2: '5' stands beyond"));

@@ -130,7 +130,7 @@ TEST_F(WorkflowFile, DaxFaultsNameLineAndCause) {
   EXPECT_EQ(dax_fault(ab + "<job id='a' runtime='1'/>"),
             "w:4: the task id 'a' is already used on line 2");
   EXPECT_EQ(dax_fault(ab + "<child ref='a'><parent ref='z'/></child>"),
-            "w:4: the parent 'z' is no task of this workflow");
+            "w:4: the parent 'z' is not a task of this workflow");
   EXPECT_THAT(dax_fault(ab + "<job id='c'/>"),
               HasSubstr("w:4: task 'c' has no run time; give --default-runtime"));
   EXPECT_EQ(dax_fault("<job id='a' runtime='NaN'/>"),
@@ -220,13 +220,13 @@ TEST_F(WorkflowFile, OlderWfFormatHoldsEverythingInOneList) {
 TEST_F(WorkflowFile, WfFormatFaultsNameLineAndCause) {
   const std::string ran = R"({"id": "a", "runtimeInSeconds": 1})";
   EXPECT_EQ(fault(wfformat("{\"id\": \"a\",\n\"parents\": [\"z\"]}", ran)),
-            "w:2: the parent 'z' is no task of this workflow");
+            "w:2: the parent 'z' is not a task of this workflow");
   EXPECT_EQ(fault(wfformat(R"({"id": "b"})", ran)),
             "w:2: the executed task 'a' is not in the specification");
   EXPECT_THAT(fault(wfformat(R"({"id": "a"})", "")), HasSubstr("w:1: task 'a' has no run time"));
   EXPECT_THAT(fault(wfformat(R"({"id": "a"})", ran + "," + ran)), HasSubstr("second run time"));
   EXPECT_THAT(fault(R"({"schemaVersion": "2.0", "workflow": {}})"), HasSubstr("1.0 to 1.6"));
-  EXPECT_THAT(fault(R"({"platform": "x"})"), HasSubstr("no WfFormat workflow"));
+  EXPECT_THAT(fault(R"({"platform": "x"})"), HasSubstr("not a WfFormat workflow"));
 }
 
 TEST_F(WorkflowFile, WhatIsWrittenReadsBackTheSame) {

@@ -68,7 +68,8 @@ TEST_F(WorkflowFormats, AProfileOfCoresThatIsNoNumberIsIgnored) {
   EXPECT_THAT(read("<adag><job id='a' runtime='1'><profile namespace='pegasus' "
                    "key='cores'>${N}</profile></job></adag>"),
               ElementsAre("a:1"));
-  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("a cores profile that is no number is ignored")));
+  EXPECT_THAT(warnings(),
+              ElementsAre(HasSubstr("a cores profile that is not a number is ignored")));
 }
 
 TEST_F(WorkflowFormats, ASubWorkflowIsOneTask) {
@@ -92,13 +93,13 @@ TEST_F(WorkflowFormats, PegasusFaultsNameLineAndCause) {
   const std::string head = "pegasus: '5.0'\njobs:\n- id: a\n";
   EXPECT_EQ(fault(head + "- id: a"), "w:4: the task id 'a' is already used on line 3");
   EXPECT_EQ(fault(head + "- name: b"), "w:4: the key 'id' is missing");
-  EXPECT_EQ(fault(head + "  id: b"), "w:4: the key 'id' stands twice");
-  EXPECT_EQ(fault(head + "  uses: []\n  uses:\n  - {}"), "w:5: the key 'uses' stands twice");
+  EXPECT_EQ(fault(head + "  id: b"), "w:4: the key 'id' appears twice");
+  EXPECT_EQ(fault(head + "  uses: []\n  uses:\n  - {}"), "w:5: the key 'uses' appears twice");
   EXPECT_EQ(fault(head + "  uses: f"), "w:4: 'uses' must be a list");
   EXPECT_EQ(fault(head + "  metadata: {time: .nan}"),
             "w:4: time must be a finite number, not '.nan'");
   EXPECT_EQ(fault(head + "jobDependencies:\n- id: a\n  children: [z]"),
-            "w:6: the child 'z' is no task of this workflow");
+            "w:6: the child 'z' is not a task of this workflow");
   EXPECT_EQ(fault(head + "jobDependencies:\n- id: a\n  parents: [a]"),
             "w:5: the key 'children' is missing");
   EXPECT_THAT(fault(head + "\t- id: b"), HasSubstr("w:4: malformed YAML"));
@@ -177,7 +178,7 @@ TEST_F(WorkflowFormats, StgFaultsNameLineAndCause) {
   EXPECT_EQ(fault("9\n0 0 0"), "w:1: the file announces 9 tasks, but has 1; is it truncated?");
   EXPECT_EQ(fault("2\r\n0 0 0\r\n1 1 2 0"), "w:3: the line ends before a predecessor");
   EXPECT_EQ(fault("2\n0 0 0\n1 1 1 0 0"), "w:3: task 1 lists more than its 1 predecessor");
-  EXPECT_EQ(fault("2\n0 0 0\n1 1 1 7"), "w:3: the parent '7' is no task of this workflow");
+  EXPECT_EQ(fault("2\n0 0 0\n1 1 1 7"), "w:3: the parent '7' is not a task of this workflow");
   EXPECT_EQ(fault("1\n0 inf 0"), "w:2: the run time must be a finite number, not 'inf'");
 }
 
@@ -314,7 +315,7 @@ TEST_F(WorkflowFormats, WhatIsPrintedAboveAGraphMayLookLikeAnotherFormat) {
 TEST_F(WorkflowFormats, StgMayStartWithTwoNumbers) {
   EXPECT_EQ(total_runtime(draft("2 8\n1 4 0\n2 6 1 1\n").workflow), Seconds(10));
   EXPECT_THAT(warnings(), ElementsAre(HasSubstr("w:1: the number after the count")));
-  EXPECT_THAT(fault("2 8\n1 4\n"), HasSubstr("this is no workflow"));
+  EXPECT_THAT(fault("2 8\n1 4\n"), HasSubstr("this is not a workflow"));
 }
 
 TEST_F(WorkflowFormats, AUseWithoutALinkAndAConflictOfSizesAreTold) {

@@ -77,7 +77,7 @@ TEST(Json, FaultsNameTheirLine) {
     return refusal([&] { read_json(file).at("a").items(); });
   };
   EXPECT_EQ(fault("{\n\n\"a\": 1\n}"), "f:3: expected an array in 'a', not '1'");
-  EXPECT_EQ(fault("{\"a\": [],\n\"a\": []}"), "f:2: the key 'a' stands twice");
+  EXPECT_EQ(fault("{\"a\": [],\n\"a\": []}"), "f:2: the key 'a' appears twice");
   EXPECT_THAT(fault("{\n\"a\": [1,"), HasSubstr("f:2: the file ends inside"));
   EXPECT_THAT(fault("{\n\"a\" []}"), HasSubstr("f:2: malformed JSON"));
   EXPECT_THAT(fault(std::string(100000, '[')), HasSubstr("nest more than"));

@@ -54,7 +54,7 @@ TEST(XmlPieces, NameTheLineOfAFault) {
   const std::string after = "\n<a/>\n<a/>\n<a/>\n</r>\n";
   expect_in_any_pieces(before + "<b></c>" + after, "f:5: malformed XML: Start-end tags mismatch");
   expect_in_any_pieces(before + "<b k='1' k='2'/>" + after,
-                       "f:5: malformed XML: the attribute 'k' stands twice");
+                       "f:5: malformed XML: the attribute 'k' appears twice");
   expect_in_any_pieces(before + "</r><r>" + after,
                        "f:5: malformed XML: a second outermost element");
   expect_in_any_pieces("<!DOCTYPE r [<!ENTITY e 'x'>]>" + before + after,

@@ -204,7 +204,7 @@ TEST_F(LargePlatform, FaultsInZoneRoutesAreNamed) {
               HasSubstr(line + "there is a route from 'z0' to 'z1' already"));
   EXPECT_THAT(fault_with(route("y", "z1r", "z0z1b")), AllOf(HasSubstr(line), HasSubstr("'y'")));
   EXPECT_THAT(fault_with(route("z1", "z2r", "z0z1b")),
-              HasSubstr(line + "the gateway 'z2r' is no host or router of 'z1'"));
+              HasSubstr(line + "the gateway 'z2r' is not a host or router of 'z1'"));
   EXPECT_THAT(fault_with(route("z1", "z1r", "wire")), HasSubstr(line + "there is no link 'wire'"));
   EXPECT_THAT(fault_with("<link id='z0_link_0_UP' bandwidth='1Bps'/>"),
               HasSubstr("the link 'z0_link_0_UP' is declared twice"));

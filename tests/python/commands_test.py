@@ -144,7 +144,7 @@ class Keywords(TestCase):
                                   ({"validate": "no"}, "True or False"),
                                   ({"workflow": []}, "workflow"),
                                   ({"workflow": "a\0b"}, "zero byte"),
-                                  ({"workflow": "\ud800"}, "no valid text"),
+                                  ({"workflow": "\ud800"}, "not valid text"),
                                   ({"workflow": b"caf\xe9.dax"}, "cannot open")):
             with self.subTest(keywords), self.assertRaisesRegex(echelon.InputError, message):
                 echelon.run(**SMALL | keywords)

@@ -231,7 +231,7 @@ TEST_F(TableOfArrivals, FindsFilesBesideItGeneratorsAndListedNames) {
   EXPECT_THAT(run(scenario).warnings, Contains(HasSubstr("no row names the workflow 'gaussian'")));
   EXPECT_THAT(
       refusal([&] { run(one_server("gaussian:", folder().write("v.csv", "\n0,gausian\n"))); }),
-      HasSubstr("v.csv:2: the workflow 'gausian' is no file beside the table"));
+      HasSubstr("v.csv:2: the workflow 'gausian' is not a file beside the table"));
 }
 
 TEST_F(TableOfArrivals, IsFoundFromAScenarioFileWhereAModelsNameStaysOne) {

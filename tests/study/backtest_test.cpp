@@ -203,7 +203,7 @@ TEST_F(RecordedRuns, BadRecordsAreRefusedWithFileAndCause) {
   EXPECT_THAT(refusal([] { backtest_workflows({{kForkRun, std::string("./") + kForkRun}, {}}); }),
               HasSubstr("given twice"));
   EXPECT_THAT(refusal([] { backtest_workflows(fork_with(kForkRun)); }),
-              HasSubstr("no system file"));
+              HasSubstr("not a system file"));
 }
 
 TEST_F(RecordedRuns, CoresMayBeGivenWhereARecordHasNone) {

@@ -188,7 +188,7 @@ TEST_F(Sweep, AFaultAnywhereInTheGridStopsItBeforeAnythingIsWritten) {
       {"--vary n=1,1", "the value '1' twice"},
       {"--vary n", "expected NAME=VALUES"},
       {"--vary n=1 --vary mode=flat --mode flat", "both varied and set"},
-      {"--vary n=1,2 --baseline n=3", "'3' is no value of n"},
+      {"--vary n=1,2 --baseline n=3", "'3' is not a value of n"},
       {"--vary n=1 --goal 'makespn<=1'", "did you mean 'makespan'"},
       {"--vary n=1 --precision makespan=0%", "above zero"},
       {"--vary n=1 --max-replications 5", "needs --precision"},

@@ -250,7 +250,7 @@ TEST_F(Maps, TheBestTreeRelievesASlowMaster) {
 TEST_F(Maps, WithFreeControlNoTreeBeatsFlat) {
   const Output output = echelon(fmt::format("capacity {} --vary tree=flat,8,4x4", kSlowMaster));
   EXPECT_THAT(output.out, HasSubstr("Answer: tree=flat, the tree of least makespan.\n"
-                                    "It is no clear winner: 2 others are within 1% of it"));
+                                    "It is not a clear winner: 2 others are within 1% of it"));
   EXPECT_THAT(output.err, HasSubstr("a tree cannot relieve it"));
 }
 

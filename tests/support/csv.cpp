@@ -42,7 +42,7 @@ std::vector<CsvRow> read_csv(const std::string& path) {
       row[lines.front().at(field)] = lines[line][field];
     }
     if (row.size() != lines.front().size()) {
-      throw std::runtime_error(path + ": a field is missing, or a heading stands twice");
+      throw std::runtime_error(path + ": a field is missing, or a heading appears twice");
     }
   }
   return rows;

@@ -18,7 +18,12 @@ namespace echelon::cli {
 namespace {
 
 std::string with_interval(const Estimate& estimate) {
-  return seconds(estimate.mean) + (estimate.ci95 ? " ± " + seconds(*estimate.ci95) : "");
+  if (!estimate.ci95) {
+    return seconds(estimate.mean);
+  }
+  // It would be printed with an exponent, and lies below the last digit of the mean.
+  const bool is_negligible = *estimate.ci95 < 1e-4 && *estimate.ci95 < 1e-4 * estimate.mean;
+  return seconds(estimate.mean) + " ± " + seconds(is_negligible ? 0 : *estimate.ci95);
 }
 
 std::string excess(const std::optional<Estimate>& estimate) {

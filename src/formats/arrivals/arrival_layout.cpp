@@ -107,9 +107,10 @@ ArrivalLayout arrival_layout(const Sheet& sheet, Warnings& warnings) {
     ++row;
   }
   if (const std::string_view cell = sheet.cell(row, sheet.first_column(row)); !is_moment(cell)) {
-    sheet.reject(row, fmt::format("{} is no time and no known heading; head the columns 'time' "
-                                  "and 'workflow', or start each row with a time such as 8h",
-                                  in_quotes(cell)));
+    sheet.reject(row,
+                 fmt::format("{} is neither a time nor a known heading; head the columns 'time' "
+                             "and 'workflow', or start each row with a time such as 8h",
+                             in_quotes(cell)));
   }
   sheet.warn_of_title(row, warnings);
   return arrivals_by_position(sheet, row);

@@ -80,7 +80,7 @@ class ArrivalTimes {
                      : "; other rows put day and month the other way round";
       }
       sheet_.reject(
-          row, fmt::format("{} is no date such as 2024-03-01 08:30{}", in_quotes(text), advice));
+          row, fmt::format("{} is not a date such as 2024-03-01 08:30{}", in_quotes(text), advice));
     }
     if (has_zones_.value_or(moment->has_zone) != moment->has_zone) {
       sheet_.reject(row, "some dates have a time zone and some have none; give it to all or none");
@@ -106,9 +106,10 @@ std::size_t jobs_of_row(const Sheet& sheet, std::size_t row, std::optional<std::
   const std::size_t mark = cell.find_first_of(".,");
   const std::optional<std::uint64_t> jobs = parse_count(with_decimal_point(cell));
   if (!jobs || (mark != std::string_view::npos && cell.size() - mark == 4)) {
-    sheet.reject(row, fmt::format("{} in column {} is no number of jobs; write one such as 96 or "
-                                  "1000",
-                                  in_quotes(cell), *column + 1));
+    sheet.reject(row,
+                 fmt::format("{} in column {} is not a number of jobs; write one such as 96 or "
+                             "1000",
+                             in_quotes(cell), *column + 1));
   }
   return *jobs;
 }

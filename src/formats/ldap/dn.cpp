@@ -66,8 +66,8 @@ std::vector<Rdn> parse_dn(const std::string& text) {
   const int result = ldap_str2dn(text.c_str(), &parsed, LDAP_DN_FORMAT_LDAPV3);
   const std::unique_ptr<LDAPRDN, void (*)(LDAPDN)> owner(parsed, ldap_dnfree);
   if (result != LDAP_SUCCESS || parsed == nullptr) {
-    throw InputError(fmt::format("{} is no distinguished name, such as ou=grid,dc=example,dc=org",
-                                 in_quotes(text)));
+    throw InputError(fmt::format(
+        "{} is not a distinguished name, such as ou=grid,dc=example,dc=org", in_quotes(text)));
   }
   std::vector<Rdn> rdns;
   for (const LDAPRDN* rdn = parsed; *rdn != nullptr; ++rdn) {

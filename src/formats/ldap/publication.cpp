@@ -69,7 +69,8 @@ class Publisher {
     const std::string& object_class = *wanted.find(types::kObjectClass);
     if (stored != nullptr && !stored->entry.is_a(object_class)) {
       refuse(access_.url, kWholeFile,
-             fmt::format("{} exists and is no {}, so nothing was written; choose another base DN",
+             fmt::format("{} exists and is not of the class {}, so nothing was written; choose "
+                         "another base DN",
                          in_quotes(wanted.dn), object_class));
     }
     const bool is_marker = path.size() == 1 && object_class == classes::kResource;

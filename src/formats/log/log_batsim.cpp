@@ -177,7 +177,7 @@ class BatsimReader final : public LogReader {
     if (id && id->separator != '+') {
       return *id;
     }
-    warn("a job's id is no number, so it gets that of its place in the list");
+    warn("a job's id is not a number, so it gets that of its place in the list");
     return {place_};
   }
 

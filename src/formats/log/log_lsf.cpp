@@ -131,7 +131,7 @@ class LsfReader final : public LineLog {
   }
 
   [[noreturn]] void reject_cut() const {
-    reject("the line is no whole record of lsb.acct; is the file truncated?");
+    reject("the line is not a whole record of lsb.acct; is the file truncated?");
   }
 
   /// Empty beyond the end, as older releases have fewer fields.

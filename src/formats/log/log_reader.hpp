@@ -78,7 +78,8 @@ class LogReader : public RecordSource {
 };
 
 constexpr std::string_view kNoLog =
-    "no log in SWF, from Slurm's sacct, Grid Engine, PBS or LSF, or of Batsim (sacct's table needs "
+    "not a log in SWF, from Slurm's sacct, Grid Engine, PBS or LSF, or of Batsim (sacct's table "
+    "needs "
     "its header line, unless it has XDMoD's columns)";
 
 /// Whether the file starts like a log. It consumes nothing.

@@ -192,7 +192,8 @@ class SwfReader final : public LineLog {
     if (key == "unixstarttime" && amount && *amount >= 0 && *amount < 1e12) {
       start_part_at(std::llround(*amount));
     } else if (key == "unixstarttime" && amount != -1) {
-      warn(fmt::format("the UnixStartTime {} is no Unix time, and is ignored", in_quotes(value)));
+      warn(
+          fmt::format("the UnixStartTime {} is not a Unix time, and is ignored", in_quotes(value)));
     } else if (key == "request") {
       read_request(value);
     } else if (key == "version") {

@@ -148,7 +148,7 @@ class Speller final : public XmlVisitor {
       reject(unknown_name(fmt::format("<{}> attribute", element_.name), name, known));
     }
     if (element_.find(name)) {
-      reject(fmt::format("the attribute {} stands twice", name));
+      reject(fmt::format("the attribute {} appears twice", name));
     }
     if (const auto rule = std::ranges::find(keywords_.names, name); rule != keywords_.names.end()) {
       const Words& keywords =

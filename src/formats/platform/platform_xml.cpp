@@ -16,7 +16,7 @@ namespace echelon {
 namespace {
 
 constexpr std::string_view kNoPlatform =
-    "this is no SimGrid platform: it is not XML; nor is it a slurm.conf, or what sinfo -N or "
+    "this is not a SimGrid platform: it is not XML; nor is it a slurm.conf, or what sinfo -N or "
     "scontrol "
     "show nodes print";
 

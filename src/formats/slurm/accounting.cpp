@@ -155,7 +155,7 @@ class TreeBuilder {
     }
     const std::string name = account.account;
     if (!accounts_.try_emplace(name, Draft{std::move(account), std::move(parent), where}).second) {
-      refuse(where.path, where.line, fmt::format("the account {} stands twice", in_quotes(name)));
+      refuse(where.path, where.line, fmt::format("the account {} appears twice", in_quotes(name)));
     }
   }
 
@@ -217,7 +217,7 @@ void read_qos(const TextFile& file, SlurmSite& site, LeftOut& left_out, Warnings
     const QosId id = site.qos.add(qos_of(row, left_out));
     if (!ids.emplace(site.qos[id].name, id).second) {
       refuse(file.path, row.values.front().line,
-             fmt::format("the QOS {} stands twice", in_quotes(site.qos[id].name)));
+             fmt::format("the QOS {} appears twice", in_quotes(site.qos[id].name)));
     }
   }
   for (const QosId id : site.qos.ids()) {
@@ -268,7 +268,7 @@ void read_associations(const TextFile& file, SlurmSite& site, LeftOut& left_out,
     own.parent = tree.id_of(own.account, *row.find({"account"}));
     if (own.is_user() && !users.emplace(own.account, own.user, own.partition).second) {
       refuse(file.path, row.values.front().line,
-             fmt::format("the user {} stands twice in this account", in_quotes(own.user)));
+             fmt::format("the user {} appears twice in this account", in_quotes(own.user)));
     }
     if (own.is_user()) {
       site.associations.add(std::move(own));

@@ -119,7 +119,8 @@ class ConfigLines {
       warnings_.add(path, line, "a line above the settings is taken for a title");
     } else if (!stray.empty()) {
       refuse(path, line,
-             fmt::format("{} is no Key=Value; a value with blanks needs quotes", in_quotes(stray)));
+             fmt::format("{} is not of the form Key=Value; a value with blanks needs quotes",
+                         in_quotes(stray)));
     } else if (!record.values.empty()) {
       records.push_back(std::move(record));
     }

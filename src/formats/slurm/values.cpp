@@ -37,7 +37,8 @@ std::vector<std::string_view> outer_items(std::string_view list, char open, char
 }
 
 [[noreturn]] void refuse_host_list(std::string_view list) {
-  throw InputError(fmt::format("{} is no list of nodes such as a[01-16,20],b1", in_quotes(list)));
+  throw InputError(
+      fmt::format("{} is not a list of nodes such as a[01-16,20],b1", in_quotes(list)));
 }
 
 void check_node_count(std::size_t nodes) {

@@ -79,7 +79,7 @@ double DemandColumns::number(std::size_t row, std::string_view cell, std::string
   const std::optional<double> value = parse_number(with_decimal_point(cell));
   if (!value) {
     sheet_.reject(
-        row, fmt::format("{} is no number of {}{}", in_quotes(cell), what, comma_advice(cell)));
+        row, fmt::format("{} is not a number of {}{}", in_quotes(cell), what, comma_advice(cell)));
   }
   return *value;
 }
@@ -89,7 +89,7 @@ Bytes DemandColumns::memory(std::size_t row, std::string_view cell, Warnings& wa
   const std::optional<Bytes> size =
       parse_memory(text, memory_unit_.value_or(Bytes(1)), SizePrefixes::kDecimal);
   if (!size || *size < Bytes()) {
-    sheet_.reject(row, fmt::format("{} is no size of memory, such as 4GB, 4GiB or 500M{}",
+    sheet_.reject(row, fmt::format("{} is not a size of memory, such as 4GB, 4GiB or 500M{}",
                                    in_quotes(cell), comma_advice(cell)));
   }
   if (!memory_unit_ && parse_number(text) && *size > Bytes() && *size < kMebibyte) {

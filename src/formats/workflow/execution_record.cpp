@@ -130,7 +130,7 @@ void read_machines_and_tasks(const JsonValue& execution, ExecutionRecord& record
 }  // namespace
 
 ExecutionRecord read_execution_record(const TextFile& file) {
-  constexpr std::string_view kNoRecord = "this is no recorded run in WfFormat";
+  constexpr std::string_view kNoRecord = "this is not a recorded run in WfFormat";
   if (file.first_character() != '{') {
     refuse(file.path, Line{1}, fmt::format("{}, which is a JSON object", kNoRecord));
   }

@@ -147,7 +147,7 @@ class TraceReader {
       return std::pair(start, start + Seconds(std::ranges::count(cell, ':') > 1 ? 1 : 60));
     }
     if (!cell.empty()) {
-      warn("a time of day that is no clear date is not used to order the tasks");
+      warn("a time of day that is not a clear date is not used to order the tasks");
     }
     return std::nullopt;
   }

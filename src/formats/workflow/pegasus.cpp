@@ -55,7 +55,7 @@ std::string_view PegasusWorkflow::key_of(const Transformation& transformation) {
 std::optional<double> PegasusWorkflow::side_number(const Stated& value, std::string_view what) {
   const std::optional<double> number = stated_number(value);
   if (!number) {
-    warnings_.add(path_, value.line, fmt::format("a {} that is no number is ignored", what));
+    warnings_.add(path_, value.line, fmt::format("a {} that is not a number is ignored", what));
   }
   return number;
 }
@@ -136,7 +136,7 @@ void PegasusWorkflow::set_cost(TaskId task, const PegasusCosts::Place& place, co
       if (const std::optional<Bytes> memory = stated_memory(value)) {
         builder_.set_memory(task, *memory, value.line);
       } else {
-        warnings_.add(path_, value.line, "a memory profile that is no size is ignored");
+        warnings_.add(path_, value.line, "a memory profile that is not a size is ignored");
       }
       break;
     case Kind::kGpus:

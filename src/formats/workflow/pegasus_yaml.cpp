@@ -16,7 +16,7 @@ class PegasusYamlReader {
 
   WorkflowDraft read(const JsonValue& root) && {
     if (root.type() != JsonValue::Type::kObject || yaml::find(&root, "jobs") == nullptr) {
-      root.reject("this is no Pegasus workflow: it lacks the list 'jobs'");
+      root.reject("this is not a Pegasus workflow: it lacks the list 'jobs'");
     }
     if (const JsonValue* version = yaml::find(&root, "pegasus");
         version != nullptr && !yaml::text(*version).starts_with('5')) {

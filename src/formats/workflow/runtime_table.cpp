@@ -119,7 +119,7 @@ Seconds unit_of_row(const Sheet& sheet, std::size_t row, std::optional<std::size
   const std::string_view cell = column ? sheet.cell(row, *column) : "";
   const std::optional<Seconds> unit = cell.empty() ? otherwise : time_unit_named(cell);
   if (!unit) {
-    sheet.reject(row, in_quotes(cell) + " is no unit of time; write one such as s, min or h");
+    sheet.reject(row, in_quotes(cell) + " is not a unit of time; write one such as s, min or h");
   }
   return *unit;
 }

@@ -57,7 +57,7 @@ class WfFormatReader {
   void read(const JsonValue& root) {
     const JsonValue* workflow = member_of(root, "workflow");
     if (workflow == nullptr || workflow->type() != JsonValue::Type::kObject) {
-      root.reject("this is no WfFormat workflow: it lacks the object 'workflow'");
+      root.reject("this is not a WfFormat workflow: it lacks the object 'workflow'");
     }
     const JsonValue* version = member_of(root, "schemaVersion");
     if (version != nullptr &&

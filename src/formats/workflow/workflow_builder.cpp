@@ -122,7 +122,7 @@ std::vector<Edge> WorkflowBuilder::declared_edges() {
       const std::optional<TaskId> named = task_of_symbol_[symbol];
       if (!named) {
         refuse(path_, dependency.line,
-               fmt::format("the {} {} is no task of this workflow", role,
+               fmt::format("the {} {} is not a task of this workflow", role,
                            in_quotes(task_ids_.text(symbol))));
       }
       return *named;

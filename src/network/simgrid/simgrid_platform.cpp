@@ -61,9 +61,10 @@ class SimGridPlatform::TreeReader {
                fmt::format("there is no host {}{}", in_quotes(name), did_you_mean(name, known)));
       }
       if (!profiles_used_.contains(name)) {
-        warnings_.add(xml_.path, profiles.line,
-                      "a profile is ignored, since its host is no slave; of a submaster, only the "
-                      "state counts");
+        warnings_.add(
+            xml_.path, profiles.line,
+            "a profile is ignored, since its host is not a slave; of a submaster, only the "
+            "state counts");
       }
     }
   }
@@ -197,7 +198,7 @@ class SimGridPlatform::TreeReader {
     const bool has_gpus = count && *count <= kMostGpus;
     if (stated != nullptr && !has_memory) {
       warnings_.add(xml_.path, member.line,
-                    "a host's memory is no size such as 64GB, and is ignored");
+                    "a host's memory is not a size such as 64GB, and is ignored");
     }
     if (gpus != nullptr && !has_gpus) {
       warnings_.add(xml_.path, member.line, "a host's gpus are no whole number, and are ignored");

@@ -81,7 +81,7 @@ class RouteNames {
     NetPoint& gateway = point(name);
     if (gateway.is_netzone() ||
         std::ranges::count(zones_around(gateway), zone, &NetZoneImpl::get_name) == 0) {
-      fail(fmt::format("the gateway {} is no host or router of {}", in_quotes(name),
+      fail(fmt::format("the gateway {} is not a host or router of {}", in_quotes(name),
                        in_quotes(zone)));
     }
     return gateway;

@@ -117,9 +117,9 @@ void doubt_company(RecordedRun& run, std::span<const RecordedRun> runs,
   if (!start && runs.size() > 1) {
     run.facts.doubts.push_back(
         {"undated", fmt::format("{}, so it may have overlapped other runs",
-                                own.executed_at.empty()
-                                    ? "it has no 'executedAt'"
-                                    : in_quotes(own.executed_at) + " is no known form of date")});
+                                own.executed_at.empty() ? "it has no 'executedAt'"
+                                                        : in_quotes(own.executed_at) +
+                                                              " is not a known form of date")});
   }
 }
 

@@ -223,18 +223,27 @@ std::string step_in_words(const CapacityResult& result, const CoarseStep& step) 
           : fmt::format(" (--vary {}={} tries the values between)", step.variable, step.finer));
 }
 
+std::string by_how_much(const Standing& standing) {
+  if (!standing.behind_percent) {
+    return "";
+  }
+  const double gap = standing.behind_percent->mean;
+  return gap < 100 ? fmt::format(" by {:.2g}%", std::min(gap, 99.0))
+                   : " by a factor of " + FigureUnit().number(1 + (gap / 100), 1);
+}
+
 void add_tree_remarks(const CapacityResult& result, Sentences& remarks) {
   const auto tied = std::ranges::count(result.ranking, false, &Standing::is_beaten) - 1;
   if (tied > 0) {
     remarks.push_back(
-        fmt::format("It is no clear winner: {} other{} within {:g}% of it, or within the noise.",
+        fmt::format("It is not a clear winner: {} other{} within {:g}% of it, or within the noise.",
                     tied, tied == 1 ? " is" : "s are", result.tie_percent));
   }
   const auto flat = std::ranges::find_if(result.ranking, [&](const Standing& standing) {
     return result.curve.at(standing.point).levels == 1;
   });
   if (flat != result.ranking.end() && flat != result.ranking.begin()) {
-    remarks.push_back(flat->is_beaten ? fmt::format("Flat is behind: {}.", gap_text(*flat))
+    remarks.push_back(flat->is_beaten ? fmt::format("Flat is behind{}.", by_how_much(*flat))
                                       : "Flat is one of those.");
   }
 }

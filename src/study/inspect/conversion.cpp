@@ -110,7 +110,8 @@ void warn_of_what_dot_lacks(const Workflow& workflow, const std::string& output,
 std::vector<std::string> convert_workflow(const std::string& input, const Scenario& scenario,
                                           const std::string& output) {
   if (spec_name(input)) {
-    refuse(input, kWholeFile, "this is no file; 'echelon generate' writes a generator's workflow");
+    refuse(input, kWholeFile,
+           "this is not a file; 'echelon generate' writes a generator's workflow");
   }
   InputFile file(input);
   if (is_log(file)) {

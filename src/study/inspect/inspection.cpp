@@ -168,8 +168,8 @@ Inspection inspect(const std::string& file_or_spec, std::uint64_t seed,
   }
   if (!may_be_workflow(file)) {
     refuse(file.path, Line{1},
-           "this is " + std::string(kNoWorkflow) + ", no platform (XML), no model (JSON), and " +
-               std::string(kNoLog));
+           "this is " + std::string(kNoWorkflow) +
+               ", not a platform (XML), not a model (JSON), and " + std::string(kNoLog));
   }
   if (file.first_character() == '<' && !is_html(file) && !trimmed(file.text).ends_with('}') &&
       lower_case(XmlDocument(file).root_name()) == "platform") {

@@ -50,7 +50,8 @@ std::vector<std::string> published_properties(const Testbed& testbed, HostId hos
         properties.push_back(fmt::format("{}={}", name, *share));
       } else {
         warnings.add(fmt::format(
-            "the property {} is left out where it has several power states or is no number", name));
+            "the property {} is left out where it has several power states or is not a number",
+            name));
       }
     }
   }

@@ -58,7 +58,7 @@ class Members {
         member.reject(unknown_name("key", member.key(), known));
       }
       if (member.type() != JsonValue::Type::kNull && !by_key_.emplace(key, &member).second) {
-        member.reject(fmt::format("the key {} stands twice", in_quotes(key)));
+        member.reject(fmt::format("the key {} appears twice", in_quotes(key)));
       }
     }
   }

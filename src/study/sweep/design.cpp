@@ -137,7 +137,7 @@ void Design::fix_baseline(std::string_view assignment) {
     return known == value || (parse_number(known) && parse_number(known) == parse_number(value));
   });
   if (found == variable.values.end()) {
-    throw InputError(fmt::format("{} is no value of {}{}", in_quotes(value), variable.name,
+    throw InputError(fmt::format("{} is not a value of {}{}", in_quotes(value), variable.name,
                                  parse_number(value) ? "" : did_you_mean(value, variable.values)));
   }
   if (!baseline_.emplace(&variable - grid_.variables().data(), found - variable.values.begin())

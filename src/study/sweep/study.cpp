@@ -285,9 +285,10 @@ void Study::check_placeholders() const {
   }
   for (const std::string_view name : names) {
     if (!used.contains(name) && name != kTreeVariable) {
-      throw InputError(fmt::format(
-          "the variable {0} changes nothing: it is no scenario key, and no value holds {{{0}}}{1}",
-          name, did_you_mean(name, keys)));
+      throw InputError(
+          fmt::format("the variable {0} changes nothing: it is not a scenario key, and no value "
+                      "holds {{{0}}}{1}",
+                      name, did_you_mean(name, keys)));
     }
   }
 }

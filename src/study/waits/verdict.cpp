@@ -72,7 +72,7 @@ void judge_waits(LogBacktest& backtest) {
         fmt::format("The replay is close to the log: its mean wait is {}.", gap.text());
   }
   if (const std::optional<ChanceRange>& chance = backtest.chance;
-      chance && chance->least < chance->most) {
+      chance && duration_text(chance->least) != duration_text(chance->most)) {
     backtest.summary += fmt::format(
         " Depending only on when Slurm's scheduling cycles happen to start, the mean wait ranges "
         "from {} to {} in {} replays.",
