@@ -22,6 +22,9 @@ TextFile read_platform(const std::string& path) {
   if (const auto held = held_pipes().find(path); held != held_pipes().end()) {
     return held->second;
   }
+  if (path == "clusters" && !std::filesystem::exists(path)) {
+    refuse(path, kWholeFile, "there is no such file; for the generator, write 'clusters:'");
+  }
   InputFile input(path);
   return slurm::describes_nodes(input.peek())
              ? read_text_file(std::move(input), limits::kSlurmFileBytes)

@@ -122,8 +122,9 @@ constexpr auto kKeys = std::to_array<ScenarioKey>({
      "What the master knows and decides: flat, hierarchical (default), hierarchical-eft, "
      "delegated, sum-only or no-slave-info; see 'echelon list'",
      &Scenario::mode},
-    {"modes", "MODE,...", "The modes to compare (default: flat,hierarchical,no-slave-info)",
-     nullptr, false, set_modes},
+    {"modes", "MODE,...",
+     "The modes to compare (default of compare: flat,hierarchical,no-slave-info)", nullptr, false,
+     set_modes},
     {"scheduler", "NAME",
      "heft (default), cpop, peft, min-min and more; easy for rigid jobs, slurm for a Slurm "
      "cluster, pull for MapReduce; see 'echelon list'",

@@ -200,8 +200,8 @@ ScenarioFile read_scenario_file(const std::string& path) {
   // A comment gets the parser's message.
   if (text.first_character() != '{' && text.first_character() != '/') {
     refuse(path, Line{1},
-           "a scenario is a JSON object; pass workflows with --workflow and platforms with "
-           "--platform");
+           "a scenario is a JSON object; pass workflows with --workflow, logs with --workload and "
+           "platforms with --platform");
   }
   const JsonValue root = read_json(text);
   check_format_version(root);

@@ -181,7 +181,11 @@ std::string default_scheduler(const Scenario& scenario, bool is_map_reduce,
 
 SchedulerChoice scheduler_named(std::string_view text, const Scenario& scenario) {
   const std::vector<SpecSchema> schemas = scheduler_schemas(scenario);
-  const SpecSchema& schema = find_named(schemas, "scheduler", text.substr(0, text.find(':')));
+  const std::string_view name = text.substr(0, text.find(':'));
+  if (name.find(',') != std::string_view::npos) {
+    throw InputError("give one scheduler; to rank several, use 'echelon compare --schedulers'");
+  }
+  const SpecSchema& schema = find_named(schemas, "scheduler", name);
   const PluginPart* own = plugin_of(scenario).find("scheduler", text);
   SchedulerChoice choice = own != nullptr
                                ? plugged_choice(*own, text)

@@ -15,6 +15,7 @@
 #include "config/storage_spec.hpp"
 #include "formats/ldap/access.hpp"
 #include "generate/job_mixes.hpp"
+#include "generate/shapes/shapes.hpp"
 #include "io/input_guard.hpp"
 #include "io/numbers.hpp"
 
@@ -84,6 +85,9 @@ void parse_grow(Settings& settings) {
 void parse_workload(Settings& settings) {
   const std::string& text = settings.scenario.workload;
   if (const std::optional<std::string_view> name = spec_name(text)) {
+    if (std::ranges::count(shapes(), *name, &Shape::name) > 0) {
+      throw InputError(in_quotes(*name) + " generates a workflow; pass it with --workflow");
+    }
     std::vector<SpecSchema> generators(mix_schemas().begin(), mix_schemas().end());
     generators.push_back(arrivals_schema());
     find_named(generators, "workload", *name);

@@ -1,6 +1,7 @@
 #include "cli/arguments.hpp"
 
 #include <algorithm>
+#include <array>
 #include <sstream>
 
 #include <CLI/App.hpp>
@@ -11,6 +12,8 @@
 #include "cli/console.hpp"
 #include "config/workflow_list.hpp"
 #include "echelon/experiment/experiment.hpp"
+#include "io/phrases.hpp"
+#include "io/suggestion.hpp"
 #include "io/text.hpp"
 
 namespace echelon::cli {
@@ -23,6 +26,29 @@ constexpr std::string_view kFirstExamples =
 
 constexpr Option kLogLevel{"--log-level", "LEVEL",
                            "off, error, warn (default), info, debug (each decision) or trace"};
+
+struct FlagGroup {
+  std::string_view heading;
+  std::string_view keys;
+};
+
+/// The headings of --help. Any other flag comes first, under "Options".
+constexpr auto kFlagGroups = std::to_array<FlagGroup>(
+    {{"The platform", "platform transfer storage system node_limits price watts max_depth"},
+     {"Workflows", "workflow default_runtime runtimes costs arrivals reference_speed"},
+     {"Batch jobs", "workload window speedup timezone resample grow outages"},
+     {"A Slurm cluster",
+      "associations qos usage reservations add_nodes remove_nodes slurm_set account_set submit_as"},
+     {"Scheduling",
+      "mode modes scheduler plugin priority information control placement execution summary"},
+     {"Slow and failing hosts", "dynamics recovery refresh speculation heartbeat"}});
+
+std::string heading_of(std::string_view key) {
+  const auto* const group = std::ranges::find_if(kFlagGroups, [&](const FlagGroup& each) {
+    return std::ranges::count(split(each.keys, ' '), key) > 0;
+  });
+  return std::string(group == kFlagGroups.end() ? "Options" : group->heading);
+}
 
 std::string footer(std::string_view examples) {
   std::string text = examples.empty() ? "" : "Examples:";
@@ -126,7 +152,7 @@ class Parser {
             ? parser.add_option_function<std::vector<std::string>>(flag, note_list, help)
                   ->allow_extra_args(false)
             : parser.add_option_function<std::string>(flag + std::string(alias), note, help);
-    added->type_name(std::string(key.placeholder));
+    added->type_name(std::string(key.placeholder))->group(heading_of(key.name));
   }
 
   // CLI11 would only list the words that it did not expect.
@@ -145,22 +171,35 @@ class Parser {
     if (chosen != &app_ && !app_.remaining().empty() && is_flag) {
       throw InputError(fmt::format("the command comes first, before {}", in_quotes(*extra)));
     }
-    std::vector<std::string> known;
     if (is_flag) {
-      for (const CLI::Option* option :
-           chosen->get_options([](const CLI::Option* o) { return o->nonpositional(); })) {
-        known.push_back(option->get_name());
-      }
-    } else {
-      for (const CLI::App* command : chosen->get_subcommands({})) {
-        known.push_back(command->get_name());
+      throw InputError(unknown_flag(*chosen, extra->substr(0, extra->find('='))));
+    }
+    std::vector<std::string_view> known;
+    for (const CLI::App* command : chosen->get_subcommands({})) {
+      known.emplace_back(command->get_name());
+    }
+    throw InputError(known.empty()
+                         ? fmt::format("unexpected argument {}; see --help", in_quotes(*extra))
+                         : unknown_name("command", *extra, known));
+  }
+
+  // A command has too many flags to list them here.
+  std::string unknown_flag(const CLI::App& chosen, const std::string& flag) const {
+    Phrases takers;
+    for (const CLI::App* command : app_.get_subcommands({})) {
+      if (command->get_option_no_throw(flag) != nullptr) {
+        takers.push_back(command->get_name());
       }
     }
-    if (known.empty()) {
-      throw InputError(fmt::format("unexpected argument {}; see --help", in_quotes(*extra)));
+    std::vector<std::string> known;
+    for (const CLI::Option* option :
+         chosen.get_options([](const CLI::Option* o) { return o->nonpositional(); })) {
+      known.push_back(option->get_name());
     }
-    throw InputError(unknown_name(is_flag ? "flag" : "command", extra->substr(0, extra->find('=')),
-                                  std::vector<std::string_view>(known.begin(), known.end())));
+    const std::string suggestion = did_you_mean(flag, known);
+    return fmt::format("unknown flag {}{}{}", in_quotes(flag),
+                       takers.empty() ? "" : fmt::format(" (it is for {})", in_a_list(takers)),
+                       suggestion.empty() ? "; see --help" : suggestion);
   }
 
   CLI::App app_{"Echelon simulates flat and hierarchical scheduling on SimGrid.", "echelon"};
