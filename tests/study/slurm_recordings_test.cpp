@@ -39,8 +39,8 @@ std::map<std::string, double> logged_mean_waits(const std::string& path) {
   return waits;
 }
 
-/// The mean wait is to be within 5%, and each account's within 20%.
-bool meets_targets(const Scenario& scenario) {
+/// Whether the mean wait is within 5%, and each account's within 20%.
+bool matches_logged_waits(const Scenario& scenario) {
   const std::map<std::string, double> logged = logged_mean_waits(scenario.workload);
   const RunResult result = run(scenario, {"", true, {}});
   EXPECT_EQ(result.metrics.jobs.rejected, 0);
@@ -111,7 +111,7 @@ TEST(SlurmRecordings, ScontrolShowsTheNodesOfSlurmConf) {
   EXPECT_EQ(nodes_in("nodes.txt"), nodes_in("slurm.conf"));
 }
 
-TEST(SlurmRecordings, ARunFromAnotherRecorderMeetsTheTargets) {
+TEST(SlurmRecordings, ARunFromAnotherRecorderMatchesItsWaits) {
   const std::string site = "../shared/corpus/recorded/slurm-site/";
   if (!std::filesystem::exists(site)) {
     GTEST_SKIP() << site << " is absent";
@@ -121,24 +121,24 @@ TEST(SlurmRecordings, ARunFromAnotherRecorderMeetsTheTargets) {
   scenario.workload = site + "sacct.txt";
   scenario.associations = site + "assoc.txt";
   scenario.qos = site + "qos.txt";
-  EXPECT_TRUE(meets_targets(scenario));
+  EXPECT_TRUE(matches_logged_waits(scenario));
 }
 
 Scenario recording(const std::string& name) {
   return load_scenario("tests/samples/slurm/" + name + "/scenario.json");
 }
 
-TEST(SlurmRecordings, ThreeRecordingsMeetTheTargets) {
-  EXPECT_TRUE(meets_targets(load_scenario(std::string(kSiteWithLimits) + "scenario.json")));
-  EXPECT_TRUE(meets_targets(recording("long/limits")));
-  EXPECT_TRUE(meets_targets(recording("long/fifo")));
+TEST(SlurmRecordings, ThreeRecordingsMatchTheirWaits) {
+  EXPECT_TRUE(matches_logged_waits(load_scenario(std::string(kSiteWithLimits) + "scenario.json")));
+  EXPECT_TRUE(matches_logged_waits(recording("long/limits")));
+  EXPECT_TRUE(matches_logged_waits(recording("long/fifo")));
 }
 
 // docs/trust.md has the figures.
-TEST(PublishedMisses, SevenRecordingsOfSlurmMissATarget) {
+TEST(PublishedMisses, SevenRecordingsOfSlurmDifferInTheirWaits) {
   for (const char* site :
        {"fifo", "tiers", "standby", "defaults", "long/tiers", "long/standby", "long/defaults"}) {
-    EXPECT_FALSE(meets_targets(recording(site))) << site;
+    EXPECT_FALSE(matches_logged_waits(recording(site))) << site;
   }
 }
 
