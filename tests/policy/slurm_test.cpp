@@ -392,7 +392,7 @@ TEST_F(SlurmRules, NodesCanBeAddedAndRemoved) {
   scenario.remove_nodes = "n[1]";
   EXPECT_THAT(hosts(scenario), ElementsAre("n2", "n2", "n2", "n2"));
   scenario.remove_nodes = "n1:3";
-  EXPECT_THAT(refusal([&] { run(scenario); }), HasSubstr("there are only 2"));
+  EXPECT_THAT(refusal([&] { run(scenario); }), HasSubstr("the cluster has only 2"));
   scenario.remove_nodes = "othre";
   EXPECT_THAT(refusal([&] { run(scenario); }), HasSubstr("did you mean 'other'"));
 }

@@ -213,7 +213,7 @@ TEST(Capacity, APlatformThatRejectsJobsIsNoAnswer) {
       {"goals", "mean_wait<=1"}};
   const CapacityResult result = plan_capacity(texts);
   EXPECT_EQ(answer_of(result), "n=4");
-  EXPECT_THAT(result.warnings, Contains(HasSubstr("only while they reject jobs")));
+  EXPECT_THAT(result.warnings, Contains(HasSubstr("only because the runs reject jobs")));
   texts.emplace("goals", "rejected<=1");
   EXPECT_EQ(answer_of(plan_capacity(texts)), "n=1");
 }

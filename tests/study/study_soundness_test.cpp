@@ -62,7 +62,7 @@ TEST_F(StudySoundness, APointThatGivesUpJobsIsNoAnswer) {
                                           kTwoJobsOnOneHost, kFatalIncident);
   const Output strict = in_folder(command);
   EXPECT_THAT(strict.out, AllOf(HasSubstr("Answer: t=1000,"), HasSubstr("gives up jobs")));
-  EXPECT_THAT(strict.err, HasSubstr("only while they give up jobs"));
+  EXPECT_THAT(strict.err, HasSubstr("only because the runs give up jobs"));
 
   const Output lenient = in_folder(command + "--goal 'failed<=1'");
   EXPECT_THAT(lenient.out, HasSubstr("Answer: t=50,"));

@@ -17,8 +17,7 @@ namespace {
 
 constexpr std::string_view kNoPlatform =
     "this is not a SimGrid platform: it is not XML; nor is it a slurm.conf, or what sinfo -N or "
-    "scontrol "
-    "show nodes print";
+    "scontrol show nodes print";
 
 class Preparer final : public XmlVisitor {
  public:

@@ -289,7 +289,7 @@ void SiteReader::remove_nodes(const std::string& model, std::size_t count) {
     }
   }
   if (removed < count) {
-    throw InputError(fmt::format("cannot remove {} like {}: the cluster has {}",
+    throw InputError(fmt::format("cannot remove {} like {}: the cluster has only {}",
                                  counted(count, "node"), in_quotes(model), removed));
   }
 }

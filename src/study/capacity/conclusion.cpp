@@ -228,7 +228,7 @@ std::string by_how_much(const Standing& standing) {
     return "";
   }
   const double gap = standing.behind_percent->mean;
-  return gap < 100 ? fmt::format(" by {:.2g}%", std::min(gap, 99.0))
+  return gap < 100 ? fmt::format(" by {:.1f}%", gap)
                    : " by a factor of " + FigureUnit().number(1 + (gap / 100), 1);
 }
 
