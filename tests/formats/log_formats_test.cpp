@@ -102,7 +102,7 @@ TEST_F(LogFormats, SacctMayHaveAnyDelimiterOrNone) {
   const std::string aligned = sample("sacct-forms/aligned.txt");
   EXPECT_THAT(read(aligned), both);
   EXPECT_THAT(skipped(), ElementsAre(Pair("a step of a job", 1)));
-  EXPECT_EQ(read("Jobs of March\n" + aligned + aligned).size(), 4U);
+  EXPECT_EQ(read("Jobs of March\n" + aligned + aligned).size(), 2U);
   EXPECT_THAT(fault(replaced(aligned, "41.batch    ", "1234567_100+")),
               HasSubstr("log:4: the jobid '1234567_100+' is cut short"));
   EXPECT_THAT(fault(replaced(aligned, "42     ", "42")),
@@ -157,7 +157,7 @@ TEST_F(LogFormats, SacctsJsonIsReadInTheFormOfEachRelease) {
   EXPECT_EQ(request(0).constraints, "old|new");
   EXPECT_THAT(skipped(), ElementsAre(Pair("never ran", 1), Pair("not finished", 1)));
   EXPECT_THAT(warnings(), Contains(HasSubstr("log:4: jobs ask for 'license/solver'")));
-  EXPECT_EQ(read(text + replaced(text, ": 12,", ": 12.0,")).size(), 4U);
+  EXPECT_EQ(read(text + replaced(text, ": 12,", ": 13.0,")).size(), 3U);
 
   EXPECT_THAT(fault(text.substr(0, 900)), HasSubstr("is it truncated?"));
   EXPECT_THAT(fault(replaced(text, "\"elapsed\": 300", "\"elapsed\": \"long\"")),
@@ -189,7 +189,8 @@ TEST_F(LogFormats, GridEnginesCategoryAndTaskMayHoldColons) {
   }
   // The name is "a:7", and the account a number.
   const std::string line = grid_engine_line("a:7:5:1234", "NONE:0:NONE");
-  EXPECT_THAT(read(line + "x\n0\n" + line), ElementsAre("5 0 10 60 2 -1", "5 0 10 60 2 -1"));
+  EXPECT_THAT(read(line + "x\n0\n" + replaced(line, ":5:", ":6:")),
+              ElementsAre("5 0 10 60 2 -1", "6 0 10 60 2 -1"));
   EXPECT_THAT(warnings(), ElementsAre(HasSubstr("log:2: a line of one character is ignored")));
   EXPECT_THAT(
       read(replaced(line, "200:1709251210:1709251270", "200000:1709251210000:1709251270000")),
@@ -225,7 +226,8 @@ TEST_F(LogFormats, PbsAndTorqueGiveAJobForEachEnd) {
                            "resources_used.walltime=100\n"),
               ElementsAre("6_2 0 0 10000 7 -1"));
   EXPECT_EQ(needs(0, 7), "   3 8 0");
-  EXPECT_THAT(warnings(), ElementsAre(HasSubstr("perhaps as it was suspended")));
+  EXPECT_THAT(warnings(),
+              ElementsAre(HasSubstr("perhaps as it was suspended"), EndsWith("'named nodes'")));
   EXPECT_THAT(fault(start), HasSubstr("log:1: the record of a job's end lacks 'end'"));
   EXPECT_THAT(fault(replaced(text, "2gb", "lots")),
               HasSubstr("log:5: Resource_List.mem must be a size"));
@@ -246,10 +248,85 @@ TEST_F(LogFormats, LsfGivesAJobForEachFinish) {
                                       HasSubstr("taken as MB"), HasSubstr("each host"),
                                       HasSubstr("log:3: a record is skipped: never ran"),
                                       HasSubstr("log:4: a record of type 'EVENT_ADRSV_FINISH'"),
-                                      EndsWith("more than is simulated: 'solver'")));
+                                      EndsWith("more than is simulated: 'named hosts', 'solver'")));
   EXPECT_EQ(read(replaced(text, "a b", "a\n\nb")).size(), 2U);
   for (const std::size_t length : {60U, 150U, 230U}) {
     EXPECT_THAT(fault(text.substr(0, length)), HasSubstr("log:1: the line is not a whole record"));
+  }
+}
+
+TEST_F(LogFormats, JoinedExportsGiveEachJobOnce) {
+  for (const char* name : {"sacct.txt", "sacct-forms/xdmod.txt", "json/sacct.json", "pbs/20240301",
+                           "lsf/lsb.acct", "grid-engine.txt", "json/cluster-scheduler.jsonl"}) {
+    const std::vector<std::string> once = read(sample(name));
+    const Seconds work = log().totals().core_seconds;
+    EXPECT_EQ(read(sample(name) + sample(name)), once) << name;
+    EXPECT_EQ(log().totals().core_seconds, work) << name;
+    EXPECT_THAT(skipped(), Contains(Pair("a repeat of an earlier record", once.size()))) << name;
+  }
+}
+
+TEST_F(LogFormats, OnlyRecordsThatAgreeInEverythingAreRepeats) {
+  const std::string header = "JobID|User|Submit|Start|ElapsedRaw|AllocCPUS\n";
+  const std::string job = "7|ann|1709251200|1709251210|60|2\n";
+  EXPECT_THAT(read(header + job + replaced(job, "7|", "8|") + replaced(job, "210", "300") +
+                   replaced(job, "ann", "bob") + job),
+              ElementsAre("7 0 10 60 2 -1", "8 0 10 60 2 -1", "7 0 100 60 2 -1", "7 0 10 60 2 -1"));
+  EXPECT_THAT(warnings(), ElementsAre(AllOf(HasSubstr("1 record is skipped for repeating"),
+                                            EndsWith("job 7"))));
+  const std::string parts = replaced(job, "7|", "7+0|") + replaced(job, "7|", "7+1|");
+  EXPECT_THAT(read(header + parts + parts), ElementsAre("7 0 10 60 4 -1"));
+  const std::string swf = "1 0 0 10 1 -1 -1 1 10 -1 1 1 1 1 1 1 -1 -1\n";
+  EXPECT_EQ(read(swf + swf).size(), 2U);
+
+  // In order, and too long for memory.
+  Warnings told;
+  EXPECT_EQ(Log(InputFile(folder().write("long", header + job + job)), {}, told, 1).totals().jobs,
+            1U);
+}
+
+TEST_F(LogFormats, SlurmsOldMarkOfMemoryPerCoreIsNoAmount) {
+  // 2^31 + 3000, on each of 8 cores.
+  read(
+      "JobID|Submit|ElapsedRaw|NCPUS|NNodes|ReqMem\n1|1709251200|60|8|2|2147486648Mn\n"
+      "2|1709251200|60|8|2|3000Mn\n");
+  EXPECT_EQ(needs(0, 8), "   2 24000 0");
+  EXPECT_EQ(needs(1, 8), "   2 6000 0");
+}
+
+TEST_F(LogFormats, GridEnginesSoftLimitServesForWantOfAHardOne) {
+  EXPECT_THAT(read(grid_engine_line("a:5:sge", "-l s_rt=:10::0:NONE")),
+              ElementsAre("5 0 10 60 2 600"));
+}
+
+TEST_F(LogFormats, GridEnginesReportingIsNotTakenForItsAccounting) {
+  EXPECT_THAT(fault("1709251270:acct:" + grid_engine_line("a:5:sge", "NONE:0:NONE")),
+              HasSubstr("give the file 'accounting'"));
+}
+
+constexpr std::string_view kPbsEnd =
+    "03/01/2024 09:00:00;E;6.head;qtime=1709251200 start=1709251200 end=1709251260 ";
+
+TEST_F(LogFormats, TorquesNcpusCountWhereOneCoreIsNamed) {
+  const std::string start(kPbsEnd);
+  EXPECT_THAT(read(start + "exec_host=a/0 Resource_List.ncpus=8\n"), ElementsAre("6 0 0 60 8 -1"));
+  EXPECT_THAT(read(start + "exec_host=a/0-3 Resource_List.ncpus=1\n"),
+              ElementsAre("6 0 0 60 4 -1"));
+}
+
+TEST_F(LogFormats, WhatNarrowsAJobsHostsIsNotDroppedInSilence) {
+  const std::string pbs(kPbsEnd);
+  for (const auto& [text, names] : std::map<std::string, std::string>{
+           {pbs + "Resource_List.ncpus=4 Resource_List.select=ncpus=2:model=sky+1:ncpus=2:host=a\n",
+            "'host', 'model'"},
+           {pbs + "Resource_List.nodes=a:ppn=2+2:mics=1\n", "'mics', 'named nodes'"},
+           {grid_engine_line("a:5:sge", "-u x -l h_rt=60,solver=1 -soft -l arch=arm -ar 4:0:NONE"),
+            "'advance reservations', 'arch', 'solver'"},
+           {replaced(sample("lsf/lsb.acct"), "solver=1]",
+                     "solver=1] affinity[core(4)*1] same[model]"),
+            "'affinity[]', 'named hosts', 'same[]', 'solver'"}}) {
+    read(text);
+    EXPECT_THAT(warnings(), Contains(EndsWith("more than is simulated: " + names)));
   }
 }
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -21,6 +22,30 @@ constexpr double kLeastMicroseconds = 1e14;
 constexpr auto kOneHostEnvironments =
     std::to_array<std::string_view>({"smp", "openmp", "omp", "thread", "threads", "threaded", "shm",
                                      "shared", "sharedmem", "local", "serial"});
+
+/// Those that are read, and limits that do not bear on where a job runs.
+constexpr auto kKnownGridEngineResources = std::to_array<std::string_view>(
+    {"h_rt",   "s_rt",    "m_mem_free", "mem_free", "h_vmem", "virtual_free", "h_data",
+     "gpu",    "gpus",    "exclusive",  "excl",     "qname",  "h_cpu",        "s_cpu",
+     "s_vmem", "h_stack", "s_stack",    "h_core",   "s_core", "h_fsize",      "s_fsize"});
+
+void note_left_out_of(std::string_view category, LogReader& log) {
+  std::string_view option;
+  for (const std::string_view word : split(category, ' ')) {
+    if (option == "-ar") {
+      log.leave_out("advance reservations");
+    }
+    if (std::exchange(option, word) != "-l") {
+      continue;
+    }
+    for (const std::string_view resource : split(word, ',')) {
+      const std::string_view name = resource.substr(0, resource.find('='));
+      if (!name.empty() && std::ranges::count(kKnownGridEngineResources, name) == 0) {
+        log.leave_out(name);
+      }
+    }
+  }
+}
 
 /// The value of the first of these resources that the category has; empty if it has none.
 std::string_view resource_in(std::string_view category,
@@ -103,6 +128,7 @@ std::optional<LogReader::Entry> grid_engine_job(const GridEngineRecord& record, 
   if (record.start == 0) {
     return log.skip("never ran");
   }
+  note_left_out_of(record.category, log);
   LogId id{record.number};
   if (record.array_task > 0 && record.array_task < 4e9) {
     id = {id.number, static_cast<std::uint32_t>(record.array_task), '.'};
@@ -114,13 +140,14 @@ std::optional<LogReader::Entry> grid_engine_job(const GridEngineRecord& record, 
     unit = 1000;
     log.warn_once("the times are too large for seconds, and are taken as milliseconds");
   }
-  return LogReader::Entry{.id = id,
-                          .submit = record.submit == 0 ? -1 : record.submit / unit,
-                          .wait = (record.start - record.submit) / unit,
-                          .runtime = (record.end - record.start) / unit,
-                          .requested = grid_engine_time(resource_in(record.category, {"h_rt"})),
-                          .cores = record.slots,
-                          .request = grid_engine_request(record, log)};
+  return LogReader::Entry{
+      .id = id,
+      .submit = record.submit == 0 ? -1 : record.submit / unit,
+      .wait = (record.start - record.submit) / unit,
+      .runtime = (record.end - record.start) / unit,
+      .requested = grid_engine_time(resource_in(record.category, {"h_rt", "s_rt"})),
+      .cores = record.slots,
+      .request = grid_engine_request(record, log)};
 }
 
 }  // namespace echelon

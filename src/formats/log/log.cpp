@@ -10,6 +10,7 @@
 #include "formats/log/calendar.hpp"
 #include "formats/log/joined_records.hpp"
 #include "formats/log/log_reader.hpp"
+#include "formats/log/repeated_records.hpp"
 #include "io/limits.hpp"
 #include "io/numbers.hpp"
 #include "io/text.hpp"
@@ -204,10 +205,11 @@ void Log::read(InputFile file, Warnings& warnings, std::size_t most_in_memory) {
   std::unique_ptr<LogReader> reader = open_log(std::move(file), warnings);
   std::vector<LogRecord> records;
   bool is_in_order = true;
+  RepeatWatch repeats;
   while (const std::optional<LogRecord> record = reader->next()) {
     // The parts of a job may lie far apart.
-    is_in_order =
-        is_in_order && record->submit >= totals_.last_submit && !reader->header().has_parts;
+    is_in_order = is_in_order && record->submit >= totals_.last_submit &&
+                  !reader->header().has_parts && !repeats.may_repeat(*record, reader->header());
     const bool are_all_kept = records.size() == totals_.jobs;
     totals_.add(*record);
     // Without its wait, a job may have ended at any time.
@@ -220,7 +222,7 @@ void Log::read(InputFile file, Warnings& warnings, std::size_t most_in_memory) {
     if (totals_.jobs > limits::kJobsInMemory && (!is_in_order || !can_read_again)) {
       refuse(path_, kWholeFile,
              fmt::format("a log beyond the limit of {} jobs must be a regular file, sorted by "
-                         "submit time, and without preempted or heterogeneous jobs",
+                         "submit time, and without repeated, preempted or heterogeneous jobs",
                          limits::kJobsInMemory));
     }
   }
@@ -240,8 +242,11 @@ void Log::read(InputFile file, Warnings& warnings, std::size_t most_in_memory) {
     }
   }
   std::ranges::stable_sort(records, std::less(), &LogRecord::submit);
+  drop_repeats(records, header_, path_, warnings);
   if (header_.has_parts) {
     join_records(records, header_, path_, warnings);
+  }
+  if (records.size() < totals_.jobs) {
     totals_ = {};
     for (const LogRecord& record : records) {
       totals_.add(record);

@@ -118,6 +118,10 @@ class GridEngineReader final : public LineLog {
                       "is the file truncated?",
                       kLeastFields, kSubmit, kEnd));
     }
+    // Its time and type would pass for a queue and a host, and shift the owner.
+    if (fields[1] == "acct" && parse_count(fields[0])) {
+      reject("this is a record of Grid Engine's file 'reporting'; give the file 'accounting'");
+    }
     const auto text = [&](std::size_t position) { return fields[position - 1]; };
     const std::span<const std::string_view> rest = std::span(fields).subspan(kCategory - 1);
     const std::size_t length = fields_of_category(rest);

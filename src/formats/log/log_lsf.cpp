@@ -193,6 +193,9 @@ class LsfReader final : public LineLog {
     if (!text(lsf::kDependency).empty()) {
       warn("a job waited for other jobs; that is not simulated, and counts in its logged wait");
     }
+    if (text(lsf::kAskedHosts) != "0") {
+      leave_out("named hosts");
+    }
     if (!text(status + lsf::kReservation).empty()) {
       leave_out("advance reservations");
     }

@@ -63,6 +63,11 @@ void read_lsf_requirements(std::string_view text, double cores, JobRequest& requ
       !select.empty() && select != "type == any" && select != "type == local") {
     log.leave_out("select[]");
   }
+  for (const std::string section : {"affinity[", "cu[", "same["}) {
+    if (!lsf_section(text, section).empty()) {
+      log.leave_out(section + ']');
+    }
+  }
   const std::string_view span = lsf_section(text, "span[");
   if (cores > 1 && span.find("ptile") == std::string_view::npos &&
       span.find("hosts=1") == std::string_view::npos) {

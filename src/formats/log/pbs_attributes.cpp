@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include <fmt/core.h>
 
@@ -19,7 +20,31 @@ constexpr std::string_view kResourceList = "Resource_List.";
 /// Those that are read, and those that only say the same again.
 constexpr auto kKnownPbsResources = std::to_array<std::string_view>(
     {"walltime", "ncpus", "procs", "nodes", "neednodes", "nodect", "select", "place", "mem", "pmem",
-     "ngpus", "gpus", "gpu", "mpiprocs", "ompthreads", "naccesspolicy"});
+     "ngpus", "gpus", "gpu", "mpiprocs", "ompthreads", "naccesspolicy", "ppn"});
+
+void note_if_unknown(std::string_view resource, LogReader& log) {
+  const std::string name = lower_case(resource);
+  if (!name.empty() && std::ranges::count(kKnownPbsResources, name) == 0) {
+    log.leave_out(name);
+  }
+}
+
+/// In "2:ppn=8:bigmem+node7" or "2:ncpus=8:model=sky", a part starts with a count or a host, and
+/// goes on with resources and properties.
+void note_left_out_of_parts(std::string_view list, LogReader& log) {
+  for (const std::string_view part : split(list, '+')) {
+    bool is_first = true;
+    for (const std::string_view item : split(part, ':')) {
+      const std::size_t equals = item.find('=');
+      const bool may_be_count = std::exchange(is_first, false);
+      if (equals != std::string_view::npos) {
+        note_if_unknown(item.substr(0, equals), log);
+      } else if (!item.empty() && !(may_be_count && parse_count(item))) {
+        log.leave_out(may_be_count ? "named nodes" : item);
+      }
+    }
+  }
+}
 
 /// Torque has "a/0+a/1" or "a/0-3,6", and PBS has "a/0*4".
 LoggedAllocation allocation_in(std::string_view exec_host) {
@@ -153,21 +178,11 @@ Owner PbsAttributes::owner() const {
 void PbsAttributes::note_left_out() const {
   for (const auto& [key, value] : pairs_) {
     if (same_in_any_case(key.substr(0, kResourceList.size()), kResourceList)) {
-      const std::string name = lower_case(key.substr(kResourceList.size()));
-      if (std::ranges::count(kKnownPbsResources, name) == 0) {
-        log_.leave_out(name);
-      }
+      note_if_unknown(key.substr(kResourceList.size()), log_);
     }
   }
-  // As in "2:ppn=8:bigmem", a word after the first is a property of the nodes.
-  for (const std::string_view part : split(text({"Resource_List.nodes"}), '+')) {
-    const std::vector<std::string_view> items = split(part, ':');
-    for (const std::string_view item : std::span(items).subspan(1)) {
-      if (!item.empty() && item.find('=') == std::string_view::npos) {
-        log_.leave_out(item);
-      }
-    }
-  }
+  note_left_out_of_parts(text({"Resource_List.nodes"}), log_);
+  note_left_out_of_parts(text({"Resource_List.select"}), log_);
 }
 
 PbsAttributes::Needs PbsAttributes::needs() const {
@@ -180,7 +195,10 @@ PbsAttributes::Needs PbsAttributes::needs() const {
     return number(keys).value_or(0);
   };
   const double asked = sum_over_parts(nodes, "ppn", 1, true);
-  Needs needs{first_positive({sum_over_parts(vnodes, "ncpus", 0, false), allocation.cores(),
+  // Under Torque's `-l ncpus=8`, exec_host names the node's first core alone.
+  const double held =
+      allocation.cores() == 1 ? std::max(count({"Resource_List.ncpus"}), 1.0) : allocation.cores();
+  Needs needs{first_positive({sum_over_parts(vnodes, "ncpus", 0, false), held,
                               nodes.find("ppn=") == std::string_view::npos ? 0 : asked,
                               count({"Resource_List.ncpus", "Resource_List.procs"}), asked}),
               {owner()}};

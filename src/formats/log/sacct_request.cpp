@@ -96,6 +96,12 @@ void read_memory(std::string_view text, const TresList& asked, const TresList& g
   if (!stated) {
     refuse_field("reqmem", text);
   }
+  // Old releases marked memory per core by this bit, and later ones print it as part of the amount.
+  if (const Bytes old_mark(0x1p31 * 0x1p20); last == 'n' && *stated >= old_mark) {
+    request.memory_per = JobRequest::MemoryPer::kCore;
+    request.memory = *stated - old_mark;
+    return;
+  }
   if (says_per && !slurm::is_none(text)) {
     request.memory_per = last == 'n' ? JobRequest::MemoryPer::kNode : JobRequest::MemoryPer::kCore;
     request.memory = last == 'n' && *stated == Bytes() ? Bytes::infinite() : *stated;
