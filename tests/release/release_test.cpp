@@ -139,6 +139,19 @@ TEST_F(Release, AFigureThatOldRunsLackIsEmptyAndNotZero) {
               ElementsAre("", "", "0", "0"));
 }
 
+TEST_F(Release, ItsRunsAreDoneAgainToBeJudgedByAFigureThatItDidNotMeasure) {
+  // It measured energy, which this platform does not give.
+  EXPECT_THAT(succeed("echelon sweep study.json --out sweep --show energy_kwh").err,
+              HasSubstr("release 0.1.0 made 3 runs"));
+  for (const std::string flags : {"--goal 'p95_turnaround<=100d'", "--minimize p95_turnaround"}) {
+    EXPECT_THAT(
+        succeed("rm -rf a b && cp -r sweep a && echelon sweep study.json --out a " + flags).err,
+        HasSubstr("3 runs are done again"));
+    succeed("echelon sweep study.json --out b " + flags);
+    EXPECT_EQ(read_file(folder.path("a/summary.csv")), read_file(folder.path("b/summary.csv")));
+  }
+}
+
 TEST_F(Release, ItsShardMergesWithANewOne) {
   const std::string journal = read_file(folder.path("shard/journal.1-of-2.jsonl"));
   EXPECT_THAT(succeed(sharded + "shard --shard 2/2").err, Not(HasSubstr("release")));

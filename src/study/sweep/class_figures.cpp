@@ -12,9 +12,14 @@ namespace echelon {
 namespace {
 
 void add_asked(std::vector<const Figure*>& asked, const Figure& figure) {
-  if (figure.parts != nullptr && std::ranges::count(asked, &figure) == 0) {
+  if (std::ranges::count(asked, &figure) == 0) {
     asked.push_back(&figure);
   }
+}
+
+std::vector<const Figure*> beyond_the_usual(std::vector<const Figure*> all) {
+  std::erase_if(all, [](const Figure* figure) { return figure->parts == nullptr; });
+  return all;
 }
 
 /// Each one that is watched costs time for every job.
@@ -39,7 +44,7 @@ bool blends_workflows(const FigureParts& parts) {
 
 }  // namespace
 
-std::vector<const Figure*> asked_figures(const std::vector<Setting>& options) {
+std::vector<const Figure*> needed_figures(const std::vector<Setting>& options) {
   std::vector<const Figure*> asked;
   for (const Goal& goal : goals_in(options)) {
     add_asked(asked, *goal.figure);
@@ -61,6 +66,10 @@ std::vector<const Figure*> asked_figures(const std::vector<Setting>& options) {
               *pointing_to(option.origin, [&] { return Precision::parse(option.text); }).figure);
   }
   return asked;
+}
+
+std::vector<const Figure*> asked_figures(const std::vector<Setting>& options) {
+  return beyond_the_usual(needed_figures(options));
 }
 
 std::vector<const Figure*> figures_by_kind(const std::vector<Setting>& options) {

@@ -11,6 +11,8 @@ struct WorkflowPlan;
 // Which figures a study's runs are asked for beyond the usual ones, and what follows from them.
 
 /// Those that the options name, and those that judge() needs for their goals. Throws InputError.
+std::vector<const Figure*> needed_figures(const std::vector<Setting>& options);
+/// The same, less those that every run of this release gives.
 std::vector<const Figure*> asked_figures(const std::vector<Setting>& options);
 
 /// What a run of workflows beside rigid jobs gives for each of the two kinds. Throws InputError.

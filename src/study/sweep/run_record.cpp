@@ -15,6 +15,19 @@
 namespace echelon {
 namespace {
 
+/// A record leaves out a figure that does not apply, so it cannot show what its release measured.
+bool is_in_first_release(const Figure& figure) {
+  constexpr std::string_view kNames =
+      " makespan planned_makespan lower_bound tasks utilization cost energy_kwh master_targets "
+      "master_state_bytes master_peak_bytes master_reports messages_to_master messages_from_master "
+      "candidates_examined host_failures attempts_failed tasks_moved backups_started backups_won "
+      "wasted_core_seconds time_to_end_error local_map_share refusals information_messages "
+      "collection_time mean_information_age longest_queue completed failed rejected skipped "
+      "measured mean_wait p50_wait p95_wait p99_wait max_wait mean_turnaround "
+      "mean_bounded_slowdown mean_queue_length final_backlog ";
+  return kNames.find(fmt::format(" {} ", figure.name)) != std::string_view::npos;
+}
+
 struct NamedStatus {
   std::string_view name;
   RunStatus status;
@@ -76,9 +89,11 @@ std::optional<double> RunRecord::value(const Figure& figure) const {
   return values.empty() ? std::nullopt : values[place_of(figure)];
 }
 
-bool RunRecord::lacks(std::span<const Figure* const> asked_figures) const {
-  return status == RunStatus::kOk && std::ranges::any_of(asked_figures, [&](const Figure* figure) {
-           return !asked.contains(figure->name);
+bool RunRecord::lacks(std::span<const Figure* const> needed) const {
+  return status == RunStatus::kOk && std::ranges::any_of(needed, [&](const Figure* figure) {
+           return figure->parts == nullptr
+                      ? release == kFirstRelease && !is_in_first_release(*figure)
+                      : !asked.contains(figure->name);
          });
 }
 

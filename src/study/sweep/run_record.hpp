@@ -47,8 +47,8 @@ struct RunRecord {
 
   bool has_failed() const { return status != RunStatus::kOk && status != RunStatus::kNoHosts; }
   std::optional<double> value(const Figure& figure) const;
-  /// Whether it succeeded, and was not asked for one of these.
-  bool lacks(std::span<const Figure* const> asked_figures) const;
+  /// Whether it succeeded, and was not asked for one of these or is older than it.
+  bool lacks(std::span<const Figure* const> needed) const;
 
   /// One line of JSON, with its line end.
   std::string line() const;

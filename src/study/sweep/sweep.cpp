@@ -12,10 +12,10 @@
 namespace echelon {
 namespace {
 
-/// A run that was not asked for a figure must be done again to give it. Returns how many must.
+/// A run that did not measure a figure must be done again to give it. Returns how many must.
 std::size_t drop_lacking(RunRecords& records, const Design& design) {
-  const std::vector<const Figure*> asked = asked_figures(design.options());
-  return std::erase_if(records, [&](const auto& entry) { return entry.second.lacks(asked); });
+  const std::vector<const Figure*> needed = needed_figures(design.options());
+  return std::erase_if(records, [&](const auto& entry) { return entry.second.lacks(needed); });
 }
 
 /// Those that have runs from the start.
