@@ -58,6 +58,32 @@ TEST_F(Origins, NoOutputOverwritesAFileThatAnotherInputNames) {
   }
 }
 
+TEST_F(Origins, AnExportOfThePlatformSparesTheWorkThatItDoesNotRead) {
+  folder.write("a.dot", "digraph { a }");
+  folder.write("model.json", "{}");
+  folder.write("table.csv", "time,workflow\n0,a.dot\n");
+  ASSERT_EQ(in_folder("mkdir times && echo 1 > times/a.tsv").status, 0);
+  for (const char* flags :
+       {"--workflow a.dot --workflow random:tasks=2 -o a.dot", "--arrivals table.csv -o a.dot",
+        "--workload genseq:model=model.json -o model.json",
+        "--arrivals genseq:model=model.json -o model.json", "--runtimes times -o times/a.tsv"}) {
+    EXPECT_THAT(
+        in_folder(std::string("echelon directory export --platform clusters:hosts=1 ") + flags).err,
+        HasSubstr("would overwrite the input"))
+        << flags;
+  }
+  EXPECT_EQ(in_folder("cat a.dot model.json times/a.tsv").out, "digraph { a }{}1\n");
+}
+
+TEST_F(Origins, ASweepWritesNoTableThroughALinkToItsInput) {
+  folder.write("a.dot", "digraph { a [size=1] }");
+  const std::string sweep =
+      "echelon sweep --platform clusters:hosts=1 --workflow a.dot --vary seed=1,2 --out out";
+  EXPECT_THAT(in_folder(sweep + " && ln -sf ../a.dot out/runs.csv && " + sweep).err,
+              HasSubstr("would overwrite the input"));
+  EXPECT_EQ(read_file(folder.path("a.dot")), "digraph { a [size=1] }");
+}
+
 TEST_F(Origins, AFlagIsNoFile) {
   folder.write("--seed", "an old trace");
   const Output output = in_folder(

@@ -12,6 +12,7 @@
 #include "formats/ldap/dn.hpp"
 #include "io/diagnostics.hpp"
 #include "io/input_file.hpp"
+#include "io/input_guard.hpp"
 #include "io/numbers.hpp"
 #include "io/text.hpp"
 
@@ -139,6 +140,7 @@ void refuse_url_extras(std::string_view url) {
 Access::Access(std::string given_url, const AccessFlags& flags)
     : url(std::move(given_url)), ca_file(Choice(flags, "--ca-file").text) {
   const std::string host = read_url(*this);
+  InputGuard::note_input(ca_file);  // libldap reads it.
   if (Choice(flags, "--starttls").is_on() && security == Security::kNone) {
     security = Security::kStartTls;
   }

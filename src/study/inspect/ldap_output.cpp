@@ -6,16 +6,20 @@
 #include <fmt/core.h>
 
 #include "config/platforms.hpp"
+#include "config/scenario_file.hpp"
 #include "config/scenario_keys.hpp"
 #include "formats/ldap/description.hpp"
 #include "formats/ldap/dn.hpp"
 #include "formats/ldap/schema.hpp"
+#include "io/folder.hpp"
+#include "io/input_guard.hpp"
 #include "io/isolation.hpp"
 #include "io/numbers.hpp"
 #include "io/parcel.hpp"
 #include "io/plural.hpp"
 #include "io/text.hpp"
 #include "run/laboratory.hpp"
+#include "study/sweep/inputs.hpp"
 
 namespace echelon {
 namespace {
@@ -66,6 +70,23 @@ ldap::Subject subject_of(const Testbed& testbed, Warnings& warnings) {
           [&](HostId host) { return published_properties(testbed, host, warnings); }};
 }
 
+/// The files of work that is not simulated are never read, and are inputs all the same.
+void guard_unread_work(const Scenario& scenario) {
+  std::vector<std::string> paths = workflows_of_table(scenario);
+  for (const ScenarioKey& key : scenario_keys()) {
+    if (key.text != nullptr && key.name != "platform" && !(scenario.*key.text).empty()) {
+      std::ranges::move(files_named_by({std::string(key.name), scenario.*key.text, {}}),
+                        std::back_inserter(paths));
+    }
+  }
+  for (const std::string& path : paths) {
+    for (const FolderEntry& file :
+         is_folder(path) ? files_within(path) : std::vector{FolderEntry{"", path}}) {
+      InputGuard::note_input(file.path);
+    }
+  }
+}
+
 void describe_platform(const Scenario& scenario, const std::string& base, const EntryTaker& take,
                        Warnings& warnings) {
   if (scenario.platform.empty()) {
@@ -74,6 +95,7 @@ void describe_platform(const Scenario& scenario, const std::string& base, const 
   if (!(scenario.workflow + scenario.arrivals + scenario.workload).empty()) {
     warnings.add("without --at nothing is simulated, and only the platform is written");
   }
+  guard_unread_work(scenario);
   const Testbed testbed = concerning(scenario, "platform", [&] {
     return load_testbed(scenario.platform, TransferModel::parse("fixed:0"), scenario.max_depth,
                         warnings);

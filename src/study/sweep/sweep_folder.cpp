@@ -10,6 +10,7 @@
 #include <fmt/core.h>
 #include <unistd.h>
 
+#include "io/input_guard.hpp"
 #include "io/numbers.hpp"
 #include "io/output_file.hpp"
 #include "io/text.hpp"
@@ -188,6 +189,13 @@ void SweepFolder::claim(const Manifest& manifest, Shard shard) {
            fmt::format("cannot write to the folder: {}", std::strerror(errno)));
   }
   lock(shard);
+  // A table is written through a link, which may lead to an input.
+  for (const std::string& name : names()) {
+    if (name != kManifestName && is_sweeps_file(name) &&
+        std::filesystem::is_symlink(path_of(name), failure)) {
+      InputGuard::note_replacement(path_of(name));
+    }
+  }
 
   // The first byte guards the manifest against shards that start together.
   expect_of_disk(lock_bytes(lock_, F_SETLKW, F_WRLCK, 0, 1), path_of(kLockName), "lock the file");
