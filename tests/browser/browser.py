@@ -106,6 +106,8 @@ class PageTest(ProgramTest):
     def use_phone(self) -> None:
         """Until the test ends. Chromium's window itself is never narrower than 500 pixels."""
         self.addCleanup(self.driver.execute_cdp_cmd, "Emulation.clearDeviceMetricsOverride", {})
+        self.addCleanup(self.driver.execute_cdp_cmd, "Emulation.setTouchEmulationEnabled", {"enabled": False})
+        self.driver.execute_cdp_cmd("Emulation.setTouchEmulationEnabled", {"enabled": True})
         self.driver.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
                                     {"width": PHONE_WIDTH, "height": 800, "deviceScaleFactor": 1, "mobile": True})
 

@@ -15,7 +15,9 @@ from program import FAULTS, PROGRAM, ROOT, SAMPLE_LOG, ProgramTest
 SMALL = ("--platform", "clusters:count=2,hosts=3", "--workflow", "epigenomics:tasks=20")
 BATCH = ("--platform", "clusters:count=2,hosts=8,cores=8", "--workload", SAMPLE_LOG,
          "--window", "0..4d")
-HOLDUPS = ("arrival", "input", "core", "room", "retry", "queue", "maps", "plan", "repair", "order", "files", "lost")
+HOLDUPS = ("arrival", "input", "core", "room", "retry", "queue", "maps", "plan", "repair", "order", "files", "lost",
+           "straggler")
+PARTS = ("arrival", "work", "cores", "transfers", "orders", "trouble", "storage", "slow hosts")
 
 
 def bars_of(schedule):
@@ -30,6 +32,11 @@ def bars_of(schedule):
 
 def path_of(schedule):
     return [(bar["name"], HOLDUPS[bar["holdup"]]) for bar in bars_of(schedule) if bar["isCritical"]]
+
+
+def parts_of(schedule):
+    """Those that take a millisecond or more."""
+    return {name: round(time, 3) for name, time in zip(PARTS, schedule["path"]["parts"], strict=True) if round(time, 3)}
 
 
 class PageData(ProgramTest):
@@ -52,7 +59,8 @@ class PageData(ProgramTest):
         # Both wait from 10 to 11 s.
         self.assertEqual(max(schedule["queues"][0]["peaks"]), 2)
         # The results of a, b and e are needed, d only holds b's core, and one transfer is on the path.
-        self.assertEqual(schedule["path"]["parts"], [0, 10 + 20 + 5, 25, 1, 0, 0])
+        self.assertEqual(parts_of(schedule), {"work": 10 + 20 + 5, "cores": 25, "transfers": 1})
+        self.assertEqual(schedule["path"]["places"], [["c0-1", 25 + 20 + 5], ["c0-0", 10]])
 
     def test_critical_path_takes_the_input_that_arrives_last(self):
         # The short task ends first, but on the other host: 8 + 5 is later than 10.
@@ -67,7 +75,7 @@ class PageData(ProgramTest):
         self.assertEqual(path_of(schedule), [("only", "arrival"), ("only", "retry")])
         self.assertEqual(schedule["slowdowns"], [[0, 1, 40, 170, 0]])
         # 40 s are lost, and it takes 30 s to notice.
-        self.assertEqual(schedule["path"]["parts"], [0, 100, 0, 0, 0, 70])
+        self.assertEqual(parts_of(schedule), {"work": 100, "trouble": 70})
 
     def test_a_retry_awaits_its_failure_though_its_input_is_sent_again(self):
         # b fails at 40, is missed at 70, and has its input on the other host at 71.
@@ -117,10 +125,52 @@ class PageData(ProgramTest):
             "<child ref='b'><parent ref='a'/></child></adag>")
         chain = ("--workflow", "chain.dax", "--platform", "clusters:hosts=1", "--storage")
         self.assertEqual(path_of(self.schedule(*chain, "master")), [("a", "files"), ("b", "input")])
-        self.assertEqual(self.schedule(*chain, "shared:bandwidth=125MBps")["path"]["io"], 3)
+        shared = self.schedule(*chain, "shared:bandwidth=125MBps")
+        self.assertEqual((shared["path"]["io"], parts_of(shared)), (3, {"work": 20, "storage": 3}))
         schedule = self.schedule(*chain, "local:lose=yes", "--scheduler", "fcfs",
                                  "--dynamics", "incident:on=c0-0,at=15,for=1")
         self.assertEqual([step for step in path_of(schedule) if step[1] == "lost"], [("a", "lost")])
+
+    def test_a_slowed_host_is_a_part_of_its_own(self):
+        # From 20 s on, the other 80 s of work take four times as long.
+        schedule = self.schedule(*self.write_dax({"only": 100}, {}), "--platform", "clusters:hosts=1",
+                                 "--dynamics", "incident:on=c0-0,at=20,speed=0.25")
+        self.assertEqual(parts_of(schedule), {"work": 100, "slow hosts": 240})
+
+    def test_critical_path_leads_from_a_backup_to_its_straggler(self):
+        # A task may get a backup once it has run for 60 s, though the other core is free from 10 s on.
+        schedule = self.schedule(*self.write_dax({"long": 100, "short": 10}, {}), "--platform", "clusters:hosts=2",
+                                 "--mode", "flat", "--speculation", "hadoop",
+                                 "--dynamics", "incident:on=c0-0,at=1,speed=0.1")
+        self.assertEqual(path_of(schedule), [("long", "straggler"), ("long", "arrival")])
+        self.assertEqual(parts_of(schedule), {"trouble": 60, "work": 100})
+
+    def test_a_task_that_awaits_its_order_does_not_need_the_one_before_it(self):
+        for words in (("--mode", "delegated"), ("--scheduler", "fcfs")):
+            parts = parts_of(self.schedule(*self.write_dax(dict.fromkeys("uvw", 10), {}), "--platform", "clusters:hosts=1",
+                                           "--control", "costs:decide=1,message=1", *words))
+            self.assertEqual((parts.pop("work"), parts.pop("cores"), list(parts)), (10, 20, ["orders"]))
+
+    def test_only_data_counts_as_transfers_and_only_agents_as_orders(self):
+        scenario = ("--platform", "clusters:count=2,hosts=3", "--workflow", "montage:tasks=40,bytes=100MB")
+        costs = ("--control", "costs:decide=1,message=0.5")
+        for way in (("--mode", "flat"), ("--mode", "delegated"), ("--scheduler", "fcfs"), ("--execution", "greedy")):
+            for words, absent in ((("--transfer", "fixed:0", *costs), {"transfers"}),
+                                  (("--storage", "shared:bandwidth=10MBps", *costs), {"transfers"}),
+                                  (("--storage", "shared:bandwidth=10MBps"), {"transfers", "orders"}),
+                                  (("--transfer", "contention"), {"orders"})):
+                self.assertFalse(absent & set(parts_of(self.schedule(*scenario, *way, *words))), (way, words))
+        for scheduler in ("heft", "fcfs"):
+            parts = parts_of(self.schedule(*scenario[:3], "mapreduce:maps=40,reduces=6", "--scheduler", scheduler,
+                                           "--transfer", "fixed:0", "--information", "polling"))
+            self.assertEqual({"transfers", "orders"} & set(parts), {"orders"})
+
+    def test_a_reduce_that_starts_early_awaits_maps_and_is_not_in_the_queue(self):
+        schedule = self.schedule(ROOT / "examples/stragglers.json")
+        # Of 160 maps, 16 hosts start two each at once.
+        self.assertEqual(max(schedule["queues"][0]["peaks"]), 160 - 32)
+        self.assertEqual([(name.split("_")[0], holdup) for name, holdup in path_of(schedule)],
+                         [("map", "arrival"), ("reduce", "input")])
 
     def test_critical_path_leads_through_a_queue(self):
         # Under FCFS the third job's core is free all along, but it may not pass the second.

@@ -108,7 +108,7 @@ class Reports(PageTest):
         times = [*range(0, 600 * 86400, 86400), *[600 * 86400] * 42]
         (self.folder / "peak.swf").write_text("".join(f"{job} {time} 0 1 1\n" for job, time in enumerate(times, 1)))
         self.open("run", "--workload", "peak.swf", "--platform", "clusters:count=2,hosts=1", "--transfer", "fixed:0")
-        self.assertRegex(self.texts("#queue-note")[0], r"at one time is 40 jobs. The longest single queue has 2[01] jobs")
+        self.assertRegex(self.texts("#queue-note")[0], r"at one time is 40 jobs. The figure .* is 2[01] jobs")
         picture = ElementTree.fromstring(self.save("Queue length"))
         top = next(float(text.get("y")) for text in picture.iter() if text.text == "40")
         line = picture.find(".//*[@class='series']")[-1].get("d")
@@ -137,10 +137,12 @@ class Reports(PageTest):
                   "--modes", "flat,hierarchical,hierarchical-eft,sum-only,no-slave-info,delegated")
         self.assertEqual(len([text for text in self.texts(".meanings dd") if "master" in text]), 6)
         self.assertIn("sum-only ends 50 s later than flat. It loses the most, 50 s, in running the tasks whose results it "
-                      "needed. They ran on slower hosts: 1 Gflop/s on average, against 2 Gflop/s.",
+                      "needed. Its path ran in c0 (100%), on slower hosts: 1 Gflop/s on average, against 2 Gflop/s.",
                       self.texts(".reasons li"))
         self.assertLessEqual({"c0 (100%)", "c1 (100%)"}, set(self.texts("td")))
         self.type_in_chart("++" + Keys.ARROW_RIGHT)
+        self.one("[name=search]").send_keys("c1-0")
+        self.assertRegex(self.texts("#matches")[0], r"found \(1 in flat, .* 0 in sum-only")
         zoomed = self.ticks()
         for mode in ("sum-only", "no-slave-info"):
             self.one(f"[name={mode}]").click()
@@ -172,16 +174,54 @@ class Reports(PageTest):
             shapes = self.one(f".panel path[fill='{colour}']").get_attribute("d")
             self.assertEqual(shapes.count("M"), count)
 
-        listed = list(zip(*(self.texts(f"#backups td:nth-child({column})") for column in (1, 2, 4, 6))))
+        listed = list(zip(*(self.texts(f"#backups td:nth-child({column})") for column in (1, 2, 3, 4))))
         attempts = {(row["task"], int(row["attempt"])): row for row in rows}
         races = [(attempts[task, number - 1], row) for (task, number), row in attempts.items() if row["backup"] == "1"]
-        self.assertCountEqual([(task, first.split()[0], second.split()[0], end == "won")
+        self.assertCountEqual([(task, first.split()[0], second.split()[0], end == "backup won")
                                for task, first, second, end in listed],
                               [(second["task"], first["host"], second["host"], second["outcome"] == "done")
                                for first, second in races])
         self.driver.execute_script("document.querySelector('#backups td button').click()")
         self.assertEqual(self.texts("#matches"), ["2 found"])
-        self.assertEqual(self.tooltip()["Raced"].split(" on ")[1], f"{listed[0][1]}, and {listed[0][3]}")
+        self.assertEqual(self.tooltip()["Raced"].split(" on ")[1],
+                         f"{listed[0][1].split(',')[0]}, and {listed[0][3].split()[1]}")
+
+    def test_a_straggler_comes_before_its_backup_and_a_phone_shows_both(self):
+        self.use_phone()
+        self.open("run", *self.write_dax({"long": 100, "short": 10}, {}), "--platform", "clusters:hosts=2",
+                  "--mode", "flat", "--speculation", "hadoop", "--dynamics", "incident:on=c0-0,at=1,speed=0.1")
+        self.assertEqual(self.texts("#backups td"),
+                         ["long", "c0-0 in c0, 0.00 to 160.00 s", "c0-1 in c0, 60.00 to 160.00 s", "backup won"])
+        self.assertLessEqual(self.one("#backups table").rect["width"], PHONE_WIDTH)
+        self.type_in_chart("n")
+        self.assertEqual(self.tooltip()["Slowed to"], "10%")
+        self.type_in_chart("n")
+        self.assertEqual(self.tooltip()["Last awaited"], "the decision to back it up")
+
+    def test_a_finger_reaches_every_core(self):
+        self.use_phone()
+        self.open("run", *self.write_dax(dict.fromkeys("abcdefgh", 10), {}), "--platform", "clusters:hosts=8")
+        for title in ("Zoom in on the cores", "Show the cores below"):
+            self.tap(self.one(f"[title='{title}']"))
+        self.assertEqual([text for text in self.texts(".panel text") if "-" in text], ["c0-4", "c0-5", "c0-6", "c0-7"])
+
+    def test_a_loss_of_two_large_parts_names_both(self):
+        # On the slow cluster the task needs 100 s, not 50. Its host runs at half speed for 60 s, which costs 30 s more.
+        self.open("compare", *self.write_dax({"only": 100}, {}), "--transfer", "fixed:0", "--modes", "flat,sum-only",
+                  "--platform", "clusters:count=2,hosts=4/1,speed=1Gf/2Gf",
+                  "--dynamics", "incident:on=c0-0,at=10,for=60,speed=0.5")
+        self.assertIn("80 s later than flat. It loses the most, 50 s, in running the tasks whose results it needed, "
+                      "and 30 s on hosts that had slowed down.", self.texts(".reasons li")[0])
+        self.assertIn("the core with the least load", self.texts(".meanings dd")[1])
+
+    def test_winners_that_tie_share_the_heading_and_noise_is_named(self):
+        self.open("compare", *self.write_dax({"only": 100}, {}), "--transfer", "fixed:0", "--modes",
+                  "flat,hierarchical-eft,sum-only", "--platform", "clusters:count=2,hosts=4/1,speed=1Gf/2Gf")
+        self.assertIn("Why flat and hierarchical-eft are ahead", self.texts("h2"))
+        self.assertEqual([text.split()[0] for text in self.texts(".reasons li")], ["sum-only"])
+        self.open("compare", ROOT / "examples/arrivals.json", "--modes", "flat,hierarchical-eft", "--replications", "2")
+        self.assertIn("within the noise", self.texts("h1")[0])
+        self.assertIn("within the noise", self.texts(".reasons li")[0])
 
     def test_a_new_plan_names_the_failure_behind_it(self):
         # The fast host has b and then c. It fails under b at 40, and at 70 each goes to a slow one.

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <utility>
 
+#include "observe/report/races.hpp"
+
 namespace echelon {
 namespace {
 
@@ -56,6 +58,20 @@ ScheduleRecorder::ScheduleRecorder(const Platform& platform, DataArrival data_ar
       data_arrival_(std::move(data_arrival)),
       dispatch_(dispatch),
       last_on_slot_(platform.slot_count(), kNoBar) {}
+
+// A backup often ends before the attempt that it raced, so only now can it be led back there.
+const Schedule& ScheduleRecorder::finish() {
+  auto& bars = schedule_.bars;
+  for (const auto& [backup, raced] : raced_attempts(schedule_)) {
+    // A reduce that stalled may lead to a map that ended only after the backup had started.
+    const BarId before = bars[raced].cause;
+    if (bars[backup].holdup == Holdup::kStraggler &&
+        (before == kNoBar || (before < backup && bars[before].end <= bars[backup].start))) {
+      bars[backup].cause = raced;
+    }
+  }
+  return schedule_;
+}
 
 void ScheduleRecorder::job_arrived(const Job& job) {
   schedule_.first_arrival = schedule_.first_arrival.value_or(job.arrival);
@@ -157,7 +173,7 @@ ScheduleRecorder::Wait ScheduleRecorder::last_input(const Job& job, const Attemp
   for (const Neighbour& parent : job.workflow->graph.parents(attempt.task)) {
     const BarId source = source_of(latest, parent.task, attempt);
     const Seconds sent = std::max(schedule_.bars[source].end, since);
-    const Seconds there = dispatch_.is_planned
+    const Seconds there = dispatch_.is_planned && dispatch_.moves_files
                               ? data_arrival_(host_of(source), attempt.host, parent.bytes, sent)
                               : sent;
     if (there >= last.until) {
@@ -209,7 +225,7 @@ ScheduleRecorder::Wait ScheduleRecorder::until_ready(const Job& job, const Attem
       return new_plan(*speed, attempt.ready, due.cause);
     }
   }
-  if (const Wait order = until_order(job, attempt, due); order.holdup == Holdup::kOrder) {
+  if (const Wait order = until_order(job, attempt, latest, due); order.holdup == Holdup::kOrder) {
     return order;
   }
   // Transfers that contend take longer than they would alone.
@@ -234,20 +250,96 @@ ScheduleRecorder::Wait ScheduleRecorder::until_start(const Job& job, const Attem
                                                       : due;
 }
 
+// The trace does not tell an order's delay from that of the data. Where both take time, the data is
+// given what it needs on an idle network, or all that it can have taken if transfers contend.
+Seconds ScheduleRecorder::fetching_time(const Job& job, const Attempt& attempt,
+                                        const Latest& latest, BarId cause) const {
+  const bool is_map = job.workflow->kind(attempt.task) == TaskKind::kMap;
+  if (!is_map && !dispatch_.moves_files) {
+    return {};
+  }
+  if (!dispatch_.has_control_costs) {
+    return dispatch_.sends_ahead ? kNever : attempt.staging;
+  }
+  const auto parents = job.workflow->graph.parents(attempt.task);
+  const bool has_inputs = !parents.empty() || is_map;
+  if (has_inputs && dispatch_.is_planned && dispatch_.may_contend) {
+    return kNever;
+  }
+  if (dispatch_.fetches_at_start ||
+      (has_inputs && dispatch_.may_contend && !dispatch_.has_dispatcher)) {
+    return attempt.staging;
+  }
+  if (is_map) {
+    const MapReduce& blocks = *job.workflow->map_reduce;
+    Seconds soonest = kNever;
+    for (const HostId holder :
+         blocks.replicas().holders({job.id, attempt.task}, platform_.hosts.size())) {
+      soonest = std::min(soonest, data_arrival_(holder, attempt.host, blocks.block, attempt.start));
+    }
+    return soonest - attempt.start;
+  }
+  Seconds longest;
+  for (const Neighbour& parent : parents) {
+    const BarId source = source_of(latest, parent.task, attempt);
+    const Seconds sent = schedule_.bars[source].end;
+    const Seconds time = data_arrival_(host_of(source), attempt.host, parent.bytes, sent) - sent;
+    longest = std::max(
+        longest, source == cause && dispatch_.sends_ahead ? time : std::min(time, attempt.staging));
+  }
+  return longest;
+}
+
+BarId ScheduleRecorder::map_before(const Latest& latest, Seconds time) const {
+  const BarId* map =
+      last_news(latest.maps, [&](BarId bar) { return schedule_.bars[bar].end <= time; });
+  return map == nullptr ? kNoBar : *map;
+}
+
+bool ScheduleRecorder::needs(const Job& job, const Attempt& attempt, const Wait& wait) const {
+  if (wait.cause == kNoBar || schedule_.bars[wait.cause].job != job.id) {
+    return false;
+  }
+  const TaskId task = schedule_.bars[wait.cause].task;
+  const auto parents = job.workflow->graph.parents(attempt.task);
+  return task == attempt.task ||
+         std::ranges::find(parents, task, &Neighbour::task) != parents.end() ||
+         (job.workflow->kind(attempt.task) == TaskKind::kReduce &&
+          job.workflow->kind(task) == TaskKind::kMap);
+}
+
 // Every order takes a little time. It is named only where that is over 1% of the attempt's own.
 ScheduleRecorder::Wait ScheduleRecorder::until_order(const Job& job, const Attempt& attempt,
-                                                     Wait due) const {
-  // Under a plan the order counts as an input. From a queue, it comes before the inputs are
-  // fetched.
-  const bool has_inputs = !job.workflow->graph.parents(attempt.task).empty() ||
-                          job.workflow->kind(attempt.task) == TaskKind::kMap;
-  const bool may_be_data = has_inputs && (!dispatch_.is_planned || dispatch_.may_contend);
-  const Seconds since = may_be_data ? std::max(due.until, attempt.ready) : due.until;
+                                                     const Latest& latest, Wait due) const {
+  if (!dispatch_.has_control_costs || attempt.is_backup) {
+    return due;
+  }
+  // Under a plan the order counts as an input.
   const Seconds until = dispatch_.is_planned ? attempt.ready : attempt.start;
-  return dispatch_.has_control_costs && !attempt.is_backup &&
-                 until - since > (attempt.end - attempt.start) / 100
-             ? Wait{until, due.cause, Holdup::kOrder}
-             : due;
+  const bool is_input_due = dispatch_.is_planned && due.holdup == Holdup::kInput;
+  const Seconds since = is_input_due ? schedule_.bars[due.cause].end : due.until;
+  const Seconds delay = until - since - fetching_time(job, attempt, latest, due.cause);
+  return delay > (attempt.end - attempt.start) / 100 ? Wait{until, due.cause, Holdup::kOrder} : due;
+}
+
+ScheduleRecorder::Wait ScheduleRecorder::until_backup_or_maps(const Job& job,
+                                                              const Attempt& attempt,
+                                                              const Latest& latest, Wait due,
+                                                              Bar& bar) const {
+  // Backups start at heartbeats. If it let one pass, its task did not yet seem slow.
+  if (attempt.is_backup &&
+      is_clearly_after(attempt.start - attempt.staging, due.until + dispatch_.heartbeat)) {
+    due.holdup = Holdup::kStraggler;
+  }
+  if (job.workflow->kind(attempt.task) != TaskKind::kReduce || latest.maps.empty() ||
+      schedule_.bars[latest.maps.back()].end <= attempt.start) {
+    return due;
+  }
+  // It started once some maps were done but not all, so it was never ready and waiting.
+  if (map_before(latest, attempt.start) != kNoBar) {
+    bar.eligible = attempt.start;
+  }
+  return has_stalled(job, attempt) ? Wait{attempt.start, latest.maps.back(), Holdup::kMaps} : due;
 }
 
 ScheduleRecorder::Wait ScheduleRecorder::last_wait(const Job& job, const Attempt& attempt,
@@ -277,8 +369,7 @@ ScheduleRecorder::Wait ScheduleRecorder::last_wait(const Job& job, const Attempt
     }
   };
   const TaskKind kind = job.workflow->kind(attempt.task);
-  const bool is_reduce = kind == TaskKind::kReduce;
-  consider(is_reduce ? latest.map : kNoBar, Holdup::kInput);
+  consider(kind == TaskKind::kReduce ? map_before(latest, attempt.start) : kNoBar, Holdup::kInput);
   consider(latest.of_task[attempt.task], Holdup::kRetry);
   if (follows_plan) {
     last = until_ready(job, attempt, latest, last);
@@ -302,12 +393,8 @@ ScheduleRecorder::Wait ScheduleRecorder::last_wait(const Job& job, const Attempt
   if (job.is_rigid && last.until < attempt.start) {
     consider(ended_at(attempt.start, platform_.hosts[attempt.host].cluster), Holdup::kQueue);
   }
-  last = dispatch_.is_planned ? last : until_order(job, attempt, last);
-  if (is_reduce && latest.map != kNoBar && schedule_.bars[latest.map].end > attempt.start &&
-      has_stalled(job, attempt)) {
-    last = {attempt.start, latest.map, Holdup::kMaps};
-  }
-  return last;
+  last = dispatch_.is_planned ? last : until_order(job, attempt, latest, last);
+  return until_backup_or_maps(job, attempt, latest, last, bar);
 }
 
 void ScheduleRecorder::attempt_ended(const Job& job, const Attempt& attempt) {
@@ -327,6 +414,8 @@ void ScheduleRecorder::attempt_ended(const Job& job, const Attempt& attempt) {
   const Wait wait = last_wait(job, attempt, latest, bar);
   bar.cause = wait.cause;
   bar.holdup = wait.holdup;
+  bar.needs_cause = needs(job, attempt, wait);
+  bar.fetching = static_cast<float>(fetching_time(job, attempt, latest, wait.cause).value());
   if (const auto undone = attempt.outcome == Outcome::kDone
                               ? latest.undone.extract(attempt.task)
                               : decltype(latest.undone)::node_type()) {
@@ -351,7 +440,7 @@ void ScheduleRecorder::attempt_ended(const Job& job, const Attempt& attempt) {
     last_of_kind_[{attempt.host, kind}] = id;
   }
   if (attempt.outcome == Outcome::kDone && kind == TaskKind::kMap) {
-    latest.map = id;
+    latest.maps.push_back(id);
   }
 }
 

@@ -29,6 +29,7 @@ enum class Holdup : std::uint8_t {
   kOrder,      ///< From agents whose work takes time.
   kFiles,      ///< From the master, or others that were not sent ahead.
   kLostFiles,  ///< Its task was done before, and the loss of its outputs had to be noticed.
+  kStraggler,  ///< A backup, for the attempt that it raced to be found slow.
 };
 
 /// An attempt, as a Gantt chart needs it.
@@ -36,7 +37,8 @@ struct Bar {
   Seconds eligible;  ///< Since when its task had no unfinished parent and no running attempt.
   Seconds start;
   Seconds end;
-  float io = 0;  ///< The seconds of it that it read and wrote.
+  float io = 0;        ///< The seconds of it that it read and wrote.
+  float fetching = 0;  ///< Of a gap before it, data took at most so many seconds.
   JobId job{};
   TaskId task{};
   std::uint32_t number = 1;
@@ -46,6 +48,7 @@ struct Bar {
   BarId cause = kNoBar;
   Holdup holdup = Holdup::kArrival;
   Outcome outcome = Outcome::kDone;
+  bool needs_cause = false;  ///< Whether it needed that attempt's task, and not only its place.
   bool is_backup = false;
   bool is_rigid = false;
   WorkflowId workflow{};
@@ -86,6 +89,9 @@ struct Dispatch {
   bool fetches_at_start = false;  ///< Some files set out only once the task has its cores.
   bool has_node_limits = false;
   bool has_dispatcher = false;
+  bool sends_ahead = false;  ///< Inputs may set out before the order to start their task.
+  bool moves_files = true;   ///< Not so where all hosts share one file system.
+  Seconds heartbeat;
 };
 
 /// Keeps a run's trace, and finds what held up each attempt.
@@ -103,12 +109,13 @@ class ScheduleRecorder final : public TraceSink {
   void outputs_lost(const Job& job, TaskId task) override;
   void host_changed(HostId host, Seconds time, Speed speed) override;
 
-  const Schedule& schedule() const { return schedule_; }
+  /// Once the run is over.
+  const Schedule& finish();
 
  private:
   struct Latest {
-    IdVector<TaskId, BarId> of_task;  ///< The attempt that is done, or else the last to end.
-    BarId map = kNoBar;
+    IdVector<TaskId, BarId> of_task;      ///< The attempt that is done, or else the last to end.
+    std::vector<BarId> maps = {};         ///< Those that are done.
     std::map<TaskId, BarId> undone = {};  ///< Until the task is done again.
   };
   struct Wait {
@@ -136,7 +143,16 @@ class ScheduleRecorder final : public TraceSink {
   /// Of one that could have started at the end of `due`: why it did not.
   Wait until_start(const Job& job, const Attempt& attempt, Wait due) const;
   Wait new_plan(const News& news, Seconds until, BarId earlier_cause) const;
-  Wait until_order(const Job& job, const Attempt& attempt, Wait due) const;
+  Wait until_order(const Job& job, const Attempt& attempt, const Latest& latest, Wait due) const;
+  /// For how much of the time from the end of `cause` to its start it can have waited for data.
+  Seconds fetching_time(const Job& job, const Attempt& attempt, const Latest& latest,
+                        BarId cause) const;
+  /// The last map that was done by then.
+  BarId map_before(const Latest& latest, Seconds time) const;
+  bool needs(const Job& job, const Attempt& attempt, const Wait& wait) const;
+  /// What speculation and early reduces change of `due`, and of `bar.eligible`.
+  Wait until_backup_or_maps(const Job& job, const Attempt& attempt, const Latest& latest, Wait due,
+                            Bar& bar) const;
   /// Also puts off `bar.eligible` until the parents' ends.
   Wait last_wait(const Job& job, const Attempt& attempt, const Latest& latest, Bar& bar) const;
   bool has_stalled(const Job& job, const Attempt& attempt) const;

@@ -29,8 +29,8 @@ constexpr std::size_t kMostSteps = 8192;
 constexpr std::size_t kMostBarsWithExactWaits = 500;
 constexpr std::size_t kMostIdleHostsNamed = 2048;
 constexpr std::size_t kMostBusyHostsNamed = 100'000;
-constexpr std::size_t kMostClustersOfPath = 3;
-constexpr std::size_t kHoldups = index(Holdup::kLostFiles) + 1;
+constexpr std::size_t kMostPlacesOfPath = 3;
+constexpr std::size_t kHoldups = index(Holdup::kStraggler) + 1;
 
 template <class Range, class ToText>
 std::string json_list(const Range& range, const ToText& to_text) {
@@ -226,18 +226,17 @@ class ScheduleWriter {
       io += static_cast<double>(bar.io);
     }
     const PathAccount account(schedule_, path_, platform_);
-    const auto cluster_json = [&](const auto& entry) {
-      return fmt::format("[{},{}]", json_quoted(platform_.nodes[entry.first].name),
-                         entry.second.value());
+    const auto place_json = [](const auto& entry) {
+      return fmt::format("[{},{}]", json_quoted(entry.first), entry.second.value());
     };
     return fmt::format(
         R"({{"attempts":{},"start":{},"running":{},"io":{},"holdups":[{}],"parts":{},)"
-        R"("clusters":{},"speed":{:.6g}}})",
+        R"("places":{},"speed":{:.6g}}})",
         path_.size(), (path_.empty() ? start_ : schedule_.bars[path_.front()].eligible).value(),
         account.running.value(), io, fmt::join(holdups, ","),
         json_list(account.parts, [](Seconds time) { return time.value(); }),
-        json_list(account.clusters | std::views::take(kMostClustersOfPath), cluster_json),
-        account.speed_of_work.value());
+        json_list(account.places | std::views::take(kMostPlacesOfPath), place_json),
+        account.speed.value());
   }
 
   // In columns and as differences, which deflate well.
@@ -248,6 +247,8 @@ class ScheduleWriter {
                           json_list(kept, [&](BarId id) { return read(id, schedule_.bars[id]); }));
     };
     const auto position = [&](BarId id) { return std::ranges::lower_bound(kept, id); };
+    std::vector<BarId> critical = path_;
+    std::ranges::sort(critical);
     std::int64_t last_end = 0;
     column("name", [&](BarId id, const Bar&) { return json_quoted(schedule_.names[id]); });
     column("job", [](BarId, const Bar& bar) { return index(bar.job) + 1; });
@@ -256,7 +257,7 @@ class ScheduleWriter {
     column("outcome", [](BarId, const Bar& bar) { return index(bar.outcome); });
     column("isBackup", [](BarId, const Bar& bar) { return bar.is_backup ? 1 : 0; });
     column("isCritical",
-           [&](BarId id, const Bar&) { return std::ranges::binary_search(path_, id) ? 1 : 0; });
+           [&](BarId id, const Bar&) { return std::ranges::binary_search(critical, id) ? 1 : 0; });
     column("holdup", [](BarId, const Bar& bar) { return index(bar.holdup); });
     column("causeBack", [&](BarId id, const Bar& bar) {
       return std::ranges::binary_search(kept, bar.cause) ? position(id) - position(bar.cause) : 0;

@@ -110,6 +110,22 @@ struct Batch {
   std::vector<VariantSchedule> schedules;  ///< For the page.
 };
 
+Dispatch dispatch_of(const Rules& rules, const Testbed& testbed) {
+  using Kind = StorageModel::Kind;
+  return {.is_planned = rules.reserves_cores(),
+          .notice = rules.notice,
+          .may_contend = testbed.contended() != nullptr || rules.storage.kind != Kind::kNone,
+          .has_control_costs = rules.control ||
+                               rules.information.kind != InformationCosts::Kind::kPerfect ||
+                               rules.overheads.dispatch + rules.overheads.start_up > Seconds(),
+          .fetches_at_start = rules.storage.kind == Kind::kMaster,
+          .has_node_limits = rules.has_node_limits,
+          .has_dispatcher = rules.overheads.dispatch > Seconds(),
+          .sends_ahead = static_cast<bool>(rules.scheduler.plans),
+          .moves_files = rules.storage.kind != Kind::kShared || rules.storage.is_per_cluster,
+          .heartbeat = rules.heartbeat};
+}
+
 std::string simulate_packed(Batch& batch, const Laboratory& laboratory, std::size_t variant,
                             bool is_first, Warnings& warnings) {
   // The caller reports the warnings of loading, once for all runs.
@@ -122,14 +138,9 @@ std::string simulate_packed(Batch& batch, const Laboratory& laboratory, std::siz
   }
   std::optional<ScheduleRecorder> recorder;
   if (is_first && batch.page) {
-    const Rules rules = laboratory.rules_for(batch.variants[variant]);
     observers.add(recorder.emplace(
         testbed.platform(), std::bind_front(&Laboratory::earliest_input, &laboratory),
-        Dispatch{rules.reserves_cores(), rules.notice,
-                 testbed.contended() != nullptr || rules.storage.kind != StorageModel::Kind::kNone,
-                 rules.control || rules.overheads.dispatch + rules.overheads.start_up > Seconds(),
-                 rules.storage.kind == StorageModel::Kind::kMaster, rules.has_node_limits,
-                 rules.overheads.dispatch > Seconds()}));
+        dispatch_of(laboratory.rules_for(batch.variants[variant]), testbed)));
   }
   MeanWaits waits;
   LoggedWaits logged_waits(laboratory.warmup(), std::bind_front(&MeanWaits::add, &waits));
@@ -165,7 +176,7 @@ std::string simulate_packed(Batch& batch, const Laboratory& laboratory, std::siz
   }
   if (recorder) {
     parcel.put_texts(
-        {packed_schedule(recorder->schedule(), testbed.platform(), batch.variants.size())});
+        {packed_schedule(recorder->finish(), testbed.platform(), batch.variants.size())});
   }
   if (batch.breaks_down) {
     put_breakdown(parcel, breakdown);

@@ -21,15 +21,16 @@ function addRaces(parent, controls, schedule, prefix) {
   const unit = unitOf('makespan');
   const timeCell = instantFormat(data.end, unit);
   /** @param {number | undefined} bar */
-  const cells = (bar) =>
+  const cell = (bar) =>
     bar === undefined
-      ? ['–', '–']
-      : [schedule.hostText(bar), `${timeCell(schedule.start[bar])} to ${timeCell(schedule.end[bar])}`];
-  const rows = addVerdictTable(
+      ? '–'
+      : `${schedule.hostText(bar)}, ${timeCell(schedule.start[bar])} to ` +
+        `${timeCell(schedule.end[bar])}\u00a0${unit.name}`;
+  const rows = addTable(
     details,
-    ['Task', 'Raced on', withUnit('It ran', unit), 'Backup on', withUnit('The backup ran', unit), 'Backup'],
-    shown.map((bar) => ['', ...cells(schedule.rivals.get(bar)), ...cells(bar), schedule.raceText(bar)]),
-    5,
+    ['Task', 'Slow attempt', 'Backup', 'Result'],
+    shown.map((bar) => ['', cell(schedule.rivals.get(bar)), cell(bar), `backup ${schedule.raceText(bar)}`]),
+    4,
   );
   rows.forEach((row, i) => {
     const name = bars.name[shown[i]];

@@ -60,6 +60,11 @@ class GanttControls {
       const zoom = addHtml(toolbar, 'span', { class: 'joined' }, capitalized(axis));
       addButton(zoom, '+', () => apply(() => gantt[axis].zoom(2)), `Zoom in on the ${axis}`);
       addButton(zoom, '−', () => apply(() => gantt[axis].zoom(0.5)), `Zoom out of the ${axis}`);
+      if (axis === 'cores') {
+        // A finger that moves up or down scrolls the page, so it needs these.
+        addButton(zoom, '↑', () => apply(() => gantt.cores.pan(-0.5)), 'Show the cores above').className = 'panning';
+        addButton(zoom, '↓', () => apply(() => gantt.cores.pan(0.5)), 'Show the cores below').className = 'panning';
+      }
     }
     addButton(toolbar, 'Reset', () => apply(() => gantt.resetZoom()));
     if (gantt.all.every((schedule) => schedule.isComplete)) {
@@ -122,10 +127,12 @@ class GanttControls {
   }
 
   countMatches() {
-    const { all, found } = this.gantt;
+    const { all, shown, found } = this.gantt;
     const among = all.every((schedule) => schedule.isComplete) ? '' : ' among those kept';
     const limit = all.every(({ data }) => data.namesEveryHost) ? '' : '; not every host of a wide job is known';
-    this.matches.textContent = found.size > 0 ? `${numberText(this.stops().length)} found${among}${limit}` : '';
+    const counts = shown.map((schedule) => `${numberText(found.get(schedule)?.length ?? 0)} in ${schedule.name}`);
+    const each = shown.length > 1 ? ` (${counts.join(', ')})` : '';
+    this.matches.textContent = found.size > 0 ? `${numberText(this.stops().length)} found${among}${each}${limit}` : '';
   }
 
   /**

@@ -214,8 +214,9 @@ class GanttPanel {
       }
       const before = links[i - 1];
       if (before && before.bar === link.bar - schedule.bars.causeBack[link.bar]) {
-        const reached = Math.max(before.right, link.left);
-        joins += `M${hundredths(before.right)} ${before.middle}L${hundredths(reached)} ${link.middle}`;
+        const left = schedule.bars.holdup[link.bar] === STRAGGLER ? Math.min(before.right, link.left) : before.right;
+        const reached = Math.max(left, link.left);
+        joins += `M${hundredths(left)} ${before.middle}L${hundredths(reached)} ${link.middle}`;
       }
     });
     addSvg(group, 'path', { d: outlines, ...CRITICAL_STYLE });

@@ -57,8 +57,11 @@ function queueNote(queues, figures) {
   const peaks = queues.map(({ noun, peaks: all }) => counted(d3.max(all) || 0, noun));
   const longest = meanOf(figures, 'longest_queue');
   const noun = queues.length > 1 ? 'tasks and jobs' : `${queues[0].noun}${longest === 1 ? '' : 's'}`;
-  const single = ` The longest single queue has ${numberText(longest)} ${noun}, with those that start at once.`;
-  return `On the whole platform, the most that wait at one time is ${listed(peaks)}.${longest > 0 ? single : ''}`;
+  const single =
+    ` The figure “Longest single queue” is ${numberText(longest)} ${noun}. It is for one queue alone, and it also ` +
+    'counts those that start the moment they join it.';
+  const differs = longest > 0 && (queues.length > 1 || longest !== d3.max(queues[0].peaks));
+  return `On the whole platform, the most that wait at one time is ${listed(peaks)}.${differs ? single : ''}`;
 }
 
 /** @param {Element} parent @param {Gantt} gantt @param {Figures} figures Of the first schedule. */

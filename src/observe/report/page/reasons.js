@@ -9,11 +9,14 @@ const PATH_PARTS = [
   ['Before its job came', 'before the first job of its critical path came'],
   ['Running needed tasks', 'in running the tasks whose results it needed'],
   ['Waiting for cores', 'in waiting for cores that other tasks held'],
-  ['Transfers', 'in waiting for data and messages'],
-  ['Orders', 'in waiting for the agents’ orders'],
+  ['Transfers', 'in waiting for data'],
+  ['Orders', 'in waiting for the master’s or a submaster’s orders'],
   ['Failures and stragglers', 'in failures, stragglers and new plans'],
+  ['Reading and writing', 'in reading and writing files'],
+  ['Slowed hosts', 'on hosts that had slowed down'],
 ];
-const WORK_PART = 1;
+// Those in which hosts compute.
+const COMPUTING_PARTS = [1, 2];
 
 /**
  * These hold for plans and queues alike.
@@ -28,12 +31,29 @@ const MODE_MEANINGS = {
   delegated: 'The master hands whole groups of tasks to the submasters, which schedule them on their own.',
 };
 
+/**
+ * Under HEFT, modes also differ in how a submaster chooses a core.
+ * @param {Scenario} scenario @param {Variant} variant
+ */
+function placementText(scenario, { name }) {
+  if (name === 'flat' || scenario.scheduler !== 'heft' || scenario.execution === 'greedy') {
+    return '';
+  }
+  const usual = ['hierarchical-eft', 'delegated'].includes(name) ? 'earliest-finish' : 'least-load';
+  return (scenario.placement || usual) === 'least-load'
+    ? ' A submaster gives a task to the core with the least load.'
+    : ' A submaster gives a task to the core that would finish it first.';
+}
+
 /** @param {Element} main @param {RunsBody} body */
 function addModeMeanings(main, body) {
   const note =
     'The hosts that run tasks are slaves. Each cluster of them has a submaster, and one master is above all. ' +
     'A mode says what the master knows when it places a task.';
-  const list = ranked(body).map(({ name }) => [name, MODE_MEANINGS[name] || '']);
+  const list = ranked(body).map((variant) => [
+    variant.name,
+    (MODE_MEANINGS[variant.name] || '') + placementText(body.scenario, variant),
+  ]);
   addPairs(addSection(main, 'What the modes mean', note), list, 'pairs meanings');
 }
 
@@ -46,10 +66,19 @@ function speedText(speed) {
  * "c4 (61%) and c1 (22%)".
  * @param {ScheduleData['path']} path
  */
-function placesText({ clusters, running }) {
-  const shares = clusters.map(([name, time]) => `${name} (${numberText((100 * time) / running, 2)}%)`);
-  const isAll = d3.sum(clusters, ([, time]) => time) > 0.995 * running;
+function placesText({ places, running }) {
+  const shares = places.map(([name, time]) => `${name} (${numberText((100 * time) / running, 2)}%)`);
+  const isAll = d3.sum(places, ([, time]) => time) > 0.995 * running;
   return running > 0 ? listed(isAll ? shares : [...shares, 'others']) : '–';
+}
+
+/**
+ * A sentence if the replications do not tell a variant from the winner.
+ * @param {RunsBody} body @param {Variant} variant @param {Variant} winner
+ */
+function noiseCaveat(body, variant, winner) {
+  const change = percentOver(body, variant, winner);
+  return isWithinNoise(change) ? ' Over all replications, the gap is within the noise.' : '';
 }
 
 /** @param {Schedule} loser @param {Schedule} winner */
@@ -61,36 +90,46 @@ function pathReason(loser, winner) {
     return `${loser.name} ends at the same time as ${winner.name}.`;
   }
   if (gap < 0) {
-    return `${loser.name} ends ${spanText(-gap)} sooner than ${winner.name} here, and loses on other replications.`;
+    return `${loser.name} ends ${spanText(-gap)} sooner than ${winner.name} in this replication, but not on average.`;
   }
-  const part = gaps.indexOf(Math.max(...gaps));
+  const [part, next] = d3.range(gaps.length).sort((a, b) => gaps[b] - gaps[a]);
+  const named = gaps[next] > gaps[part] / 3 ? [part, next] : [part];
+  const more = named.length > 1 ? `, and ${spanText(gaps[next])} ${PATH_PARTS[next][1]}` : '';
   const hosts =
-    part === WORK_PART && own.speed < 0.99 * best.speed
-      ? ` They ran on slower hosts: ${speedText(own.speed)} on average, against ${speedText(best.speed)}.`
+    named.some((each) => COMPUTING_PARTS.includes(each)) && own.speed > 0 && own.speed < 0.99 * best.speed
+      ? ` Its path ran in ${placesText(own)}, on slower hosts: ${speedText(own.speed)} on average, against ` +
+        `${speedText(best.speed)}.`
       : '';
-  const saved = gaps[part] > 1.01 * gap ? ' It makes up some of that elsewhere.' : '';
+  const saved = d3.sum(named, (each) => gaps[each]) > 1.01 * gap ? ' It makes up some of that elsewhere.' : '';
   return (
     `${loser.name} ends ${spanText(gap)} later than ${winner.name}. It loses the most, ${spanText(gaps[part])}, ` +
-    `${PATH_PARTS[part][1]}.${hosts}${saved}`
+    `${PATH_PARTS[part][1]}${more}.${saved}${hosts}`
   );
 }
 
 /** @param {Element} section @param {Schedule[]} schedules The winner first. */
-function addPathReasons(section, schedules) {
-  const list = addHtml(section, 'ul', { class: 'reasons' });
-  schedules.slice(1).forEach((loser) => addHtml(list, 'li', {}, pathReason(loser, schedules[0])));
+function addPathTable(section, schedules) {
   const paths = schedules.map(({ data }) => data.path);
-  const parts = d3.range(PATH_PARTS.length).filter((part) => paths.some((path) => path.parts[part] > 0));
   const unit = unitOf('makespan');
   const timeCell = instantFormat(d3.max(paths, (path) => d3.sum(path.parts)) || 0, unit);
+  const parts = d3
+    .range(PATH_PARTS.length)
+    .filter((part) => paths.some((path) => /[1-9]/.test(timeCell(path.parts[part]))));
+  const speeds = paths.map((path) => (path.speed > 0 ? speedText(path.speed) : '–'));
+  const showsSpeeds = distinct(speeds).length > 1;
   addTable(
     section,
-    ['Path of', 'Ran in', ...parts.map((part) => withUnit(PATH_PARTS[part][0], unit)), 'Hosts of needed tasks'],
+    [
+      'Path of',
+      'Where it ran',
+      ...parts.map((part) => withUnit(PATH_PARTS[part][0], unit)),
+      ...(showsSpeeds ? ['Mean speed of its hosts'] : []),
+    ],
     paths.map((path, i) => [
       schedules[i].name,
       placesText(path),
       ...parts.map((part) => timeCell(path.parts[part])),
-      path.speed > 0 ? speedText(path.speed) : '–',
+      ...(showsSpeeds ? [speeds[i]] : []),
     ]),
     2,
   );
@@ -119,26 +158,26 @@ function balanceText({ data }) {
   return listed(distinct([loads[0], loads[loads.length - 1]]).map((load) => `${load.name} ${percentText(load.share)}`));
 }
 
-/** @param {Element} section @param {Variant[]} variants The winner first. @param {Schedule[]} schedules Likewise. */
-function addTurnaroundReasons(section, variants, schedules) {
-  /** @param {Variant} variant @param {string} figure */
-  const gapIn = (variant, figure) => meanOf(variant.figures, figure) - meanOf(variants[0].figures, figure);
+/** @param {Variant} variant @param {Variant} winner */
+function turnaroundReason(variant, winner) {
+  /** @param {string} figure */
+  const gapIn = (figure) => meanOf(variant.figures, figure) - meanOf(winner.figures, figure);
   /** @param {number} gap */
   const amount = (gap) => `${figureText('mean_turnaround', [Math.abs(gap), null])} ${gap < 0 ? 'less' : 'more'}`;
-  const list = addHtml(section, 'ul', { class: 'reasons' });
-  for (const variant of variants.slice(1)) {
-    const [gap, wait] = [gapIn(variant, 'mean_turnaround'), gapIn(variant, 'mean_wait')];
-    const rest = Math.abs(gap - wait) < 1e-6 * Math.abs(gap) ? 'the same time' : amount(gap - wait);
-    const text =
-      gap <= 1e-9 * meanOf(variant.figures, 'mean_turnaround')
-        ? `The mean job takes as long under ${variant.name} as under ${variants[0].name}.`
-        : `The mean job takes ${amount(gap)} under ${variant.name} than under ${variants[0].name}: ` +
-          `${amount(wait)} before it starts, and ${rest} from then on.`;
-    addHtml(list, 'li', {}, text);
-  }
+  const [gap, wait] = [gapIn('mean_turnaround'), gapIn('mean_wait')];
+  /** @param {number} part */
+  const partText = (part) => (Math.abs(part) < 1e-6 * gap ? 'the same time' : amount(part));
+  return (
+    `The mean job takes ${amount(gap)} under ${variant.name} than under ${winner.name}: ` +
+    `${partText(wait)} before it starts, and ${partText(gap - wait)} from then on.`
+  );
+}
+
+/** @param {Element} section @param {Schedule[]} schedules The winner first. */
+function addLoadTable(section, schedules) {
   addTable(
     section,
-    ['First replication of', 'Least and most busy cluster', 'Idle cores during a wait', 'Most waiting at once'],
+    ['First replication of', 'Least and most busy cluster', 'Cores idle while work waited', 'Most waiting at once'],
     schedules.map((schedule) => [
       schedule.name,
       balanceText(schedule),
@@ -158,12 +197,16 @@ function addReasons(main, body, schedules) {
     return;
   }
   const inOrder = order.map((variant) => schedules[body.variants.indexOf(variant)]);
-  const title = `Why ${order[0].name} is ahead`;
-  if (figure !== 'makespan') {
-    addTurnaroundReasons(addSection(main, title), order, inOrder);
-    return;
-  }
+  const winners = order.filter((variant) => meanOf(variant.figures, figure) <= least * (1 + 1e-9));
+  const title = `Why ${namesText(winners)} ${winners.length > 1 ? 'are' : 'is'} ahead`;
   const which = Number(body.scenario.replications) > 1 ? ' These are the paths of the first replication.' : '';
   const note = `The critical path is the chain of tasks that ends last. Its parts add up to the makespan.${which}`;
-  addPathReasons(addSection(main, title, note), inOrder);
+  const byPath = figure === 'makespan';
+  const section = addSection(main, title, byPath ? note : '');
+  const list = addHtml(section, 'ul', { class: 'reasons' });
+  for (let i = winners.length; i < order.length; ++i) {
+    const reason = byPath ? pathReason(inOrder[i], inOrder[0]) : turnaroundReason(order[i], order[0]);
+    addHtml(list, 'li', {}, reason + noiseCaveat(body, order[i], order[0]));
+  }
+  (byPath ? addPathTable : addLoadTable)(section, inOrder);
 }

@@ -78,9 +78,9 @@ interface ScheduleData {
     holdups: number[];
     /** Seconds, by the enum PathPart. */
     parts: number[];
-    /** The few in which it ran longest. */
-    clusters: [name: string, time: number][];
-    /** The mean of the hosts that ran the tasks whose results it needed. */
+    /** The few clusters in which it ran longest, or the hosts of an only cluster. */
+    places: [name: string, time: number][];
+    /** The mean of the hosts on which it ran; 0 if run times do not follow speeds. */
     speed: number;
   };
   /** How many there were. `bars` may hold fewer. */

@@ -23,6 +23,17 @@ function percentOver(body, variant, baseline) {
   return variant.percentOver[tellingFigure(body.scenario)][body.variants.indexOf(baseline)];
 }
 
+/** @param {Estimate | null | undefined} change */
+function isWithinNoise(change) {
+  return Boolean(change && change[1] && change[1] >= change[0]);
+}
+
+/** @param {Variant[]} variants */
+function namesText(variants) {
+  const names = variants.map((variant) => variant.name);
+  return listed(names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} others`] : names);
+}
+
 /** @param {RunsBody} body @param {Figures} figures @param {number} cores */
 function runAnswer({ scenario }, figures, cores) {
   /** @param {string} figure */
@@ -52,19 +63,19 @@ function comparisonAnswer(body) {
   const winners = order.filter((variant) => meanOf(variant.figures, figure) <= least * (1 + 1e-9));
   const losers = order.slice(winners.length);
   const value = figureText(figure, [least, null]);
-  const names = winners.map((variant) => variant.name);
-  const subject = listed(names.length > 3 ? [...names.slice(0, 2), `${names.length - 2} others`] : names);
-  const verb = names.length === 1 ? 'has' : 'have';
+  const subject = namesText(winners);
+  const verb = winners.length === 1 ? 'has' : 'have';
   if (losers.length === 0) {
-    return `${subject} ${verb} ${names.length === 1 ? 'a' : 'the same'} ${nounOf(figure)} of ${value}.`;
+    return `${subject} ${verb} ${winners.length === 1 ? 'a' : 'the same'} ${nounOf(figure)} of ${value}.`;
   }
   const behind = distinct([losers[0], losers[losers.length - 1]]).map((variant, i) => {
-    const [percent, interval] = percentOver(body, variant, order[0]) || [NaN, null];
+    const change = percentOver(body, variant, order[0]);
+    const percent = change ? change[0] : NaN;
     const amount =
       percent > 0
         ? `${numberText(percent, percent < 10 ? 2 : 3)}% longer`
         : figureText(figure, variant.figures[figure]);
-    const doubt = interval && interval >= percent ? ' (within the noise)' : '';
+    const doubt = isWithinNoise(change) ? ' (within the noise)' : '';
     return `${variant.name}${i === 0 ? ' takes' : ''} ${amount}${doubt}`;
   });
   return `${subject} ${verb} the shortest ${nounOf(figure)}, ${value}; ${behind.join(', and ')}.${lossCaveat(order)}`;

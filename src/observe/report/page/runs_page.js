@@ -78,7 +78,7 @@ function pathSummary({ data }) {
   const { attempts, start, running, io, holdups } = data.path;
   const reasons = [
     ...['', 'an input', 'a core', 'memory or GPUs', 'a retry', 'a queue', 'the maps', 'a new plan', 'a repair'],
-    ...['an order', 'the master’s files', 'lost files'],
+    ...['an order', 'the master’s files', 'lost files', 'a decision to back it up'],
   ];
   const waits = holdups.flatMap((count, i) => (i > 0 && count > 0 ? [`${numberText(count)} for ${reasons[i]}`] : []));
   const length = data.end - start;
@@ -102,7 +102,7 @@ function addCriticalPaths(main, schedules) {
     }
     const unit = unitOf('makespan');
     const rows = bars.map((bar) => [
-      schedule.bars.name[bar],
+      schedule.bars.name[bar] + (schedule.bars.isBackup[bar] ? ' (backup)' : ''),
       schedule.hostText(bar),
       schedule.holdupText(bar),
       ...[schedule.start[bar], schedule.end[bar]].map(instantFormat(schedule.data.end, unit)),

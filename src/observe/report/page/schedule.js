@@ -18,11 +18,13 @@ const HOLDUPS = [
   'the last map,',
   'a new plan',
   'its host’s repair',
-  'the agents, to start up, order or dispatch it',
+  'the order to start it',
   'its files from the master',
   'the loss of its earlier outputs',
+  'the decision to back it up',
 ];
 const NEW_PLAN = 7;
+const STRAGGLER = 12;
 
 /** @param {string} packed @returns {Promise<ScheduleData>} */
 function unpackSchedule(packed) {
@@ -82,6 +84,10 @@ class Schedule {
         }
       }
     }
+    // On the path, a straggler comes before its backup, though it may end after it.
+    const backups = this.critical.filter((bar) => this.bars.causeBack[bar] < 0);
+    const places = new Map(backups.map((bar) => [bar - this.bars.causeBack[bar], bar - 0.5]));
+    this.critical.sort((a, b) => (places.get(a) ?? a) - (places.get(b) ?? b));
     this.busy = d3.range(data.steps).map(() => 0);
     for (const series of data.bands.flatMap((band) => band.busy)) {
       series.forEach((cores, step) => (this.busy[step] += cores));
@@ -147,7 +153,9 @@ class Schedule {
   raceText(bar) {
     const { outcome } = this.bars;
     const rival = this.rivals.get(bar);
-    const hasLost = outcome[bar] === KILLED && rival !== undefined && !outcome[rival];
+    // A backup that is killed before its rival ends has made way for another task.
+    const hasLost =
+      outcome[bar] === KILLED && rival !== undefined && !outcome[rival] && this.end[rival] <= this.end[bar];
     return hasLost ? 'lost' : ['won', 'killed', 'failed'][outcome[bar]];
   }
 
@@ -189,6 +197,22 @@ class Schedule {
     return found.sort((a, b) => this.start[a] - this.start[b]);
   }
 
+  /**
+   * The least share of its stated speed that a host of the bar had while it ran.
+   * @param {number} bar
+   */
+  slowestShare(bar) {
+    const ranges = this.rangesOf(bar);
+    const own = this.data.slowdowns.filter(
+      ([core, cores, start, end, share]) =>
+        share > 0 &&
+        start < this.end[bar] &&
+        end > this.start[bar] &&
+        ranges.some(([first, size]) => first < core + cores && core < first + size),
+    );
+    return d3.min(own, (slowdown) => slowdown[4]) ?? 1;
+  }
+
   /** @param {number} bar @param {Unit} unit That of the axis. @returns {Tip} */
   tipOf(bar, unit) {
     const { bars } = this;
@@ -198,9 +222,11 @@ class Schedule {
       bars.isBackup[bar] ? 'a backup' : '',
       bars.isCritical[bar] ? 'on the critical path' : '',
     ];
+    const share = this.slowestShare(bar);
     const rows = [
       ['Host', this.hostText(bar)],
       ['Cores', `${numberText(this.coresOf(bar))}${host ? ` at ${speedText(host[4])}` : ''}`],
+      ...(share < 1 ? [['Slowed to', percentText(share)]] : []),
       ['Job', numberText(bars.job[bar])],
       ['Runs', stretchText(this.start[bar], this.end[bar], unit)],
       ['Takes', durationText(this.end[bar] - this.start[bar])],
