@@ -3,17 +3,10 @@
 
 #include <gmock/gmock.h>
 
-#include "config/scenario_keys.hpp"
-#include "config/settings.hpp"
-#include "formats/ldap/inventory_xml.hpp"
-#include "formats/platform/platform_xml.hpp"
-#include "fuzz/properties.hpp"
 #include "fuzz/readers.hpp"
 #include "io/diagnostics.hpp"
 #include "io/text.hpp"
 #include "stats/random.hpp"
-#include "study/options/options_plan.hpp"
-#include "study/sweep/sweep.hpp"
 #include "support/files.hpp"
 
 namespace echelon::test {
@@ -152,115 +145,6 @@ TEST_P(EachReader, RefusesADamagedSampleClearlyOrReadsItSoundly) {
   // Otherwise the properties of one outcome would hardly be tried.
   EXPECT_GT(accepted, kMutantsOfEachReader / 50);
   EXPECT_GT(kMutantsOfEachReader - accepted, kMutantsOfEachReader / 50);
-}
-
-/// For the inputs whose readers need more of the program than the fuzzer holds.
-void expect_only_input_errors(const std::vector<std::string>& samples, std::size_t mutants,
-                              const std::function<void(const std::string&)>& read) {
-  for (const std::string& sample : samples) {
-    EXPECT_EQ(refusal([&] { read(sample); }), "accepted");
-  }
-  Mutator mutator("others");
-  std::size_t accepted = 0;
-  for (std::size_t i = 0; i < mutants && !testing::Test::HasFailure(); ++i) {
-    const std::string input = mutator.mutant_of(samples);
-    try {
-      const std::string message = refusal([&] { read(input); });
-      fuzz::check_message(message);
-      accepted += message == "accepted" ? 1U : 0U;
-    } catch (const std::exception& error) {
-      ADD_FAILURE() << error.what() << "\nThe input: " << printable(input);
-    }
-  }
-  EXPECT_GT(accepted, 0U);
-  EXPECT_LT(accepted, mutants);
-}
-
-TEST(Mutants, OfASweepFolderAreRefusedClearlyOrMerged) {
-  const Folder whole;
-  const std::string kept = whole.path();
-  ASSERT_EQ(shell("echelon sweep --platform clusters:hosts={n} --vary n=2,4 --workflow "
-                  "random:tasks=4 --modes flat,hierarchical --replications 2 --out " +
-                  kept)
-                .status,
-            0);
-  for (const std::string damaged : {"manifest.json", "journal.jsonl"}) {
-    expect_only_input_errors({read_file(kept + damaged)}, 300, [&](const std::string& text) {
-      const Folder folder;
-      for (const std::string name : {"manifest.json", "journal.jsonl"}) {
-        folder.write(name, name == damaged ? text : read_file(kept + name));
-      }
-      merge({folder.path()}, folder.path());
-    });
-  }
-}
-
-TEST(Mutants, OfAStudyOfOptionsAreRefusedClearlyOrPlanned) {
-  const Folder folder;
-  folder.write(
-      "slurm.conf",
-      "NodeName=n[1-2] CPUs=4 RealMemory=8000\nPartitionName=batch Nodes=n[1-2] Default=YES\n");
-  const std::string sample = R"({"format_version": 1,
-    "today": {"platform": "slurm.conf", "workload": "mix:counts=4"},
-    "goals": ["p95_wait<=1h"],
-    "growth": {"description": "twice the jobs", "workload": "mix:counts=8"},
-    "months": 2, "currency": "EUR", "years": 5, "budget": 9000, "limits": "all",
-    "options": [
-      {"name": "more", "add_nodes": "n1:2", "price": 4000, "running_cost": 600, "most": 2},
-      {"name": "large", "price": 3000,
-       "new_nodes": {"name": "big", "count": 2, "cpus": 32, "memory": "512GB",
-                     "partitions": ["batch"]}}
-    ]})";
-  expect_only_input_errors({sample}, kMutantsOfEachReader, [&](const std::string& text) {
-    fuzz::save(folder.path("study.json"), text);
-    const OptionsPlan plan(read_options_study({folder.path("study.json")}), false);
-    std::ranges::for_each(plan.warnings(), fuzz::check_message);
-  });
-}
-
-TEST(Mutants, OfPolicySpecsAreRefusedClearlyOrRead) {
-  for (const auto& [key, spec] : std::vector<std::pair<std::string, std::string>>{
-           {"scheduler", "conservative:depth=4"},
-           {"speculation", "late:cap=0.2,after=30"},
-           {"control", "costs:decide=1ms,message=100us,task=10us"},
-           {"information", "polling:poll=1ms,job=0,dispatch=5ms"},
-           {"dynamics", "failures:mtbf=90d,mttr=1d"},
-           {"storage", "shared:bandwidth=100MBps"},
-           {"transfer", "contention:flows=2"}}) {
-    expect_only_input_errors({spec}, 500, [&key = key](const std::string& text) {
-      Scenario scenario;
-      scenario.platform = "clusters:hosts=4";
-      scenario.workflow = "random:tasks=4";
-      scenario.scheduler = "easy";
-      apply_setting(scenario, {key, text, {}});
-      static_cast<void>(Settings(scenario));
-    });
-  }
-}
-
-// A server gives only entries whose names it could parse, so the mutants keep those.
-TEST(Mutants, OfLdapEntriesAreRefusedClearlyOrMakeAPlatform) {
-  const std::array names{"ou=r,dc=t", "cn=a,ou=r,dc=t", "cn=b,ou=r,dc=t", "cn=s,ou=r,dc=t"};
-  const std::string sample =
-      "objectClass: echelonCluster\nechelonBandwidth: 1GBps\nechelonLatency: 1ms\n\n"
-      "objectClass: echelonHost\nechelonSpeed: 2Gf\nechelonCores: 4\nechelonOrder: 2\n\n"
-      "objectClass: echelonHost\nechelonSpeed: 1e9\nechelonName: b 1\nechelonProperty: price=2\n\n"
-      "objectClass: echelonScheduler\nechelonSpeed: 1Gf";
-  expect_only_input_errors({sample}, kMutantsOfEachReader, [&](const std::string& text) {
-    std::vector<ldap::Entry> entries{{names.front()}};
-    for (const std::string_view line : split(text, '\n')) {
-      if (const std::size_t colon = line.find(':'); colon != std::string_view::npos) {
-        entries.back().add(line.substr(0, colon), trimmed(line.substr(colon + 1)));
-      } else if (entries.size() < names.size()) {
-        entries.push_back({names.at(entries.size())});
-      }
-    }
-    Warnings warnings;
-    prepare_platform(ldap::inventory_xml(ldap::read_inventory("url", "dc=t", entries, warnings),
-                                         "url", ldap::Links::kAll, warnings),
-                     Detail::kFlows, warnings);
-    fuzz::check_warnings(warnings);
-  });
 }
 
 std::vector<std::string> names_of_readers() {

@@ -35,17 +35,12 @@ constexpr std::string_view kPlatformWithProfiles = R"(<platform version="4.1">
 </platform>
 )";
 
-std::string content_of(const std::string& path) {
-  std::ostringstream content;
-  content << std::ifstream(path, std::ios::binary).rdbuf();
-  return std::move(content).str();
-}
-
 }  // namespace
 
 std::span<const Reader> readers() {
   static const std::vector<Reader> all{
       {"dax", check_workflow_file, {"tests/samples/workflows/*.dax", "workflows/variant*.dax"}},
+      {"xml", check_xml_file, {"tests/samples/workflows/*.dax", "tests/samples/platforms/*"}},
       {"yaml", check_workflow_file, {"tests/samples/workflows/*.yml"}},
       {"wfformat", check_workflow_file, {"tests/samples/workflows/*.json", "workflows/rna*.json"}},
       {"dot", check_workflow_file, {"tests/samples/workflows/*.dot", "workflows/*.dot"}},
@@ -76,6 +71,16 @@ std::span<const Reader> readers() {
        {"examples/slurm/assoc.txt", "tests/samples/slurm/*/qos.txt", "examples/slurm/sshare.txt"},
        {"Name,Start,End,Nodes,Kind\nrepair,1h,2h,n[1-2],outage\n",
         "ReservationName=r StartTime=60 EndTime=2h\n   Nodes=n1 Flags=MAINT\n"}},
+      {"slurm_changes",
+       check_slurm_changes_file,
+       {},
+       {"add_nodes n1:2;n3:1\nremove_nodes n[5-6];n2:1",
+        "slurm_set NodeName=g[1-2] CPUs=8 Gres=gpu:2 Partitions=batch;PriorityWeightAge=10",
+        "slurm_set PartitionName=batch MaxTime=1-00:00:00;SchedulerParameters=bf_window=60",
+        "account_set account=lab Fairshare=50 GrpTRES=cpu=512;qos=normal MaxTRESPU=cpu=-1",
+        "submit_as user=ann,account=lab,partition=batch,qos=normal"},
+       false},
+      {"ldap", check_ldap_file, {"tests/samples/ldap/*"}, {}, false},
       {"profile", check_profile_file, {"tests/samples/profiles/*"}},
       {"scenario",
        check_scenario_file,
@@ -83,6 +88,30 @@ std::span<const Reader> readers() {
       {"model", check_model_file, {"tests/samples/models/*", "examples/logs/*.json"}},
       {"run", check_run_file, {"tests/samples/runs/*"}},
       {"system", check_system_file, {"tests/samples/systems/*"}},
+      {"sweep", check_sweep_file, {"tests/samples/sweeps/*"}, {}, false},
+      {"options", check_options_file, {"tests/samples/options/*"}, {}, false},
+      {"goals",
+       check_goal_file,
+       {},
+       {"p95_wait<=10m", "done_within_24h[account=genomics,kind=workflow]>=95%", "utilization>0.5",
+        "master_peak_bytes<10kB", "started_within_90[user=ann]>=1", "mean_wait[qos=high]=5s",
+        "makespan=1%", "p90_turnaround[workflow=a],jobs.max_wait"},
+       false},
+      {"specs",
+       check_specs_file,
+       {},
+       {"scheduler conservative:depth=4\nnode_limits strict\nwarmup 10%",
+        "scheduler pull:map_slots=2,slow_start=0.1\nspeculation late:cap=0.2,after=30\nheartbeat 3",
+        "scheduler easy\ninformation polling:poll=1ms,job=0,dispatch=5ms",
+        "scheduler fcfs\ninformation directory:query=0.5,period=60",
+        "control costs:preset=dask,message=100us,task=10us,memory=64MB,batch=8",
+        "dynamics failures:mtbf=90d,mttr=1d,of=agents;slow:share=0.1;incident:on=c0,at=5m,for=1h",
+        "recovery notice=30,failures=3,adopt=no\nrefresh period=60,change=0.2",
+        "storage shared:bandwidth=100MBps,per=cluster,cache=1GB\ntransfer contention:flows=2",
+        "storage master:blocking=yes,capacity=1TB,lose=yes\ntransfer fixed:0.5",
+        "mode hierarchical-eft\nsummary bids:tasks=8\nplacement least-load\nexecution greedy",
+        "grow account=genomics,kind=workflow:1.5;1.2\nmodes flat,delegated"},
+       false},
       {"values",
        check_value_file,
        {},
@@ -126,6 +155,12 @@ std::vector<std::string> samples_of(const Reader& reader) {
     globfree(&found);
   }
   return samples;
+}
+
+std::string content_of(const std::string& path) {
+  std::ostringstream content;
+  content << std::ifstream(path, std::ios::binary).rdbuf();
+  return std::move(content).str();
 }
 
 void save(const std::string& path, std::string_view content) {

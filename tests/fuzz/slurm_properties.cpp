@@ -1,6 +1,9 @@
+#include <array>
+
 #include "config/site_setup.hpp"
 #include "formats/platform/platform_xml.hpp"
 #include "fuzz/properties.hpp"
+#include "io/text.hpp"
 
 namespace echelon::fuzz {
 namespace {
@@ -27,10 +30,19 @@ void check_site(const Scenario& scenario) {
   read_again([&] { return prepare_platform(platform, Detail::kRoutes, warnings); });
 }
 
+void screen_includes(const TextFile& file) {
+  const std::string text = lower_case(file.text);
+  if (text.find_first_of("/\\", text.find("include")) != std::string::npos) {
+    refuse(file.path, kWholeFile, "the test includes no file from another folder");
+  }
+}
+
 }  // namespace
 
 void check_slurm_nodes_file(const std::string& path) {
-  if (read_text_file(path).first_character() == '<') {
+  const TextFile file = read_text_file(path);
+  screen_includes(file);
+  if (file.first_character() == '<') {
     refuse(path, kWholeFile, "this is for another test");
   }
   Scenario scenario;
@@ -57,6 +69,21 @@ void check_slurm_table_file(const std::string& path) {
       }
     }
   }
+}
+
+void check_slurm_changes_file(const std::string& path) {
+  constexpr auto kChangeKeys = std::to_array<std::string_view>(
+      {"add_nodes", "remove_nodes", "slurm_set", "account_set", "submit_as"});
+  screen_includes(read_text_file(path));
+  Scenario scenario;
+  apply_lines(path, kChangeKeys, scenario);
+  scenario.platform = path_beside(path, "slurm.conf");
+  save(scenario.platform, "NodeName=n[1-6] CPUs=4\nPartitionName=batch Nodes=ALL Default=YES\n");
+  scenario.associations = path_beside(path, "assoc.txt");
+  save(scenario.associations, "Account|User|ParentName\nlab||root\nlab|ann|\n");
+  scenario.qos = path_beside(path, "qos.txt");
+  save(scenario.qos, "Name|Priority\nnormal|0\n");
+  check_site(scenario);
 }
 
 }  // namespace echelon::fuzz
