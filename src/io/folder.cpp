@@ -14,15 +14,15 @@ bool is_folder(const std::string& path) {
   return std::filesystem::is_directory(path, missing);
 }
 
-std::vector<FolderEntry> files_within(const std::string& folder) {
+std::vector<FolderEntry> files_within(const std::string& folder, std::size_t most_entries) {
   std::vector<FolderEntry> files;
   std::size_t entries = 0;
   std::error_code error;
   for (std::filesystem::recursive_directory_iterator at(folder, error), end; !error && at != end;
        at.increment(error)) {
-    if (++entries > kMostFolderEntries) {
+    if (++entries > most_entries) {
       refuse(folder, kWholeFile,
-             fmt::format("the folder holds more than the limit of {} entries", kMostFolderEntries));
+             fmt::format("the folder holds more than the limit of {} entries", most_entries));
     }
     if (at->path().filename().string().starts_with('.')) {
       at.disable_recursion_pending();

@@ -15,7 +15,8 @@ struct FolderEntry {
 bool is_folder(const std::string& path);
 
 /// The regular files at any depth, by name, less those in which a name starts with a point. Throws
-/// InputError.
-std::vector<FolderEntry> files_within(const std::string& folder);
+/// InputError, also on meeting more than `most_entries` files and folders.
+std::vector<FolderEntry> files_within(const std::string& folder,
+                                      std::size_t most_entries = kMostFolderEntries);
 
 }  // namespace echelon

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "formats/slurm/values.hpp"
 #include "io/any_case.hpp"
 #include "io/limits.hpp"
 #include "io/line_reader.hpp"
@@ -229,6 +230,25 @@ std::size_t indent_of(std::string_view line, char separator, std::size_t column)
   return std::min(line.find_first_not_of(' '), line.size());
 }
 
+// A list of a few bytes may stand for all nodes, so a small file could take hours to read.
+void limit_listed_nodes(const std::vector<Record>& records) {
+  constexpr std::size_t kMostListedNodes = 10'000'000;
+  std::size_t listed = 0;
+  for (const Record& record : records) {
+    for (const Value& list : record.values) {
+      listed += is_among(list.key, {"nodename", "nodelist", "hostnames", "nodes"})
+                    ? host_list_size(list.text)
+                    : 0;
+      if (listed > kMostListedNodes) {
+        refuse(list.path, list.line,
+               fmt::format("the limit is {} nodes in all lists together; write ALL for a list of "
+                           "every node",
+                           kMostListedNodes));
+      }
+    }
+  }
+}
+
 }  // namespace
 
 void warn_of(const LeftOut& left_out, Warnings& warnings) {
@@ -249,6 +269,7 @@ std::vector<Record> read_config_lines(const TextFile& file, std::vector<std::str
                                       Warnings& warnings) {
   ConfigLines lines(included, warnings);
   lines.read(file);
+  limit_listed_nodes(lines.records);
   return std::move(lines.records);
 }
 
@@ -269,6 +290,7 @@ std::vector<Record> read_paragraphs(const TextFile& file,
       }
     }
   }
+  limit_listed_nodes(records);
   return records;
 }
 
@@ -324,6 +346,7 @@ Table read_table(const TextFile& file, std::initializer_list<std::string_view> k
       }
     }
   }
+  limit_listed_nodes(table.rows);
   return table;
 }
 

@@ -67,6 +67,16 @@ std::vector<std::string> numbers_in(std::string_view ranges, std::string_view li
   return numbers;
 }
 
+double size_of_ranges(std::string_view ranges) {
+  double size = 0;
+  for (const std::string_view range : split(ranges, ',')) {
+    const std::uint64_t first = parse_count(range.substr(0, range.find('-'))).value_or(0);
+    const std::uint64_t last = parse_count(range.substr(range.find('-') + 1)).value_or(0);
+    size += static_cast<double>(std::max(first, last) - first) + 1;
+  }
+  return size;
+}
+
 std::vector<std::string> names_in(std::string_view pattern, std::string_view list) {
   std::vector<std::string> names{""};
   while (!pattern.empty()) {
@@ -184,6 +194,20 @@ std::vector<std::string> expand_host_list(std::string_view list) {
     check_node_count(names.size());
   }
   return names;
+}
+
+std::size_t host_list_size(std::string_view list) {
+  double size = 0;
+  for (const std::string_view pattern : outer_items(list, '[', ']')) {
+    double names = 1;
+    for (const std::string_view part : split(pattern, '[')) {
+      if (const std::size_t end = part.find(']'); end != std::string_view::npos) {
+        names *= size_of_ranges(part.substr(0, end));
+      }
+    }
+    size += names;
+  }
+  return static_cast<std::size_t>(std::min(size, static_cast<double>(limits::kSlurmNodes)));
 }
 
 }  // namespace echelon::slurm

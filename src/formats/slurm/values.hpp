@@ -47,5 +47,8 @@ std::optional<std::vector<Gpus>> parse_gres(std::string_view text,
 
 /// The names of "a[01-03,7]x,b". Throws InputError.
 std::vector<std::string> expand_host_list(std::string_view list);
+/// How many those are, without making them. For a list that would be refused it is some number up
+/// to the limit on nodes.
+std::size_t host_list_size(std::string_view list);
 
 }  // namespace echelon::slurm
