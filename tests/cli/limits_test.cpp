@@ -6,7 +6,9 @@
 #include <sys/inotify.h>
 #include <unistd.h>
 
+#include "formats/ldap/inventory.hpp"
 #include "io/diagnostics.hpp"
+#include "io/folder.hpp"
 #include "support/cases.hpp"
 #include "support/files.hpp"
 
@@ -101,6 +103,9 @@ TEST_F(Limit, OnFilesHoldsBeforeTheyAreRead) {
   const std::string run = "echelon run --workflow random:tasks=1 --platform ";
   expect_refusal(run + "clusters: --system huge", "the limit of 16 MiB");
   expect_refusal(run + "clusters: --runtimes huge", "the limit of 2048 MiB");
+  expect_refusal(run + "clusters: --arrivals huge", "the limit of 256 MiB");
+  write_huge("sweep/manifest.json", "{");
+  expect_refusal("echelon merge sweep", "the limit of 2048 MiB");
   write_huge("huge.conf", "NodeName=n\n");
   expect_refusal(run + "huge.conf", "the limit of 256 MiB");
   folder().write("outer.conf", "NodeName=m\nInclude huge.conf\n");
@@ -331,6 +336,78 @@ TEST_F(Limit, OnSlurmsFiles) {
         return "Account|ParentName\na1|root\n" + for_each_number(depth, "a{0}|a{1}\n").substr(6);
       },
       "its own ancestor, or has more than 100");
+}
+
+TEST_F(Limit, OnTheListsInSlurmsFiles) {
+  const std::string cause = "the limit is 10000000 nodes in all lists together";
+  // With its one node, the file names 1 + 99 × 100 × 1,000 + (size − 9,900,001) of them.
+  expect_bound(
+      "echelon inspect in", 10'000'000,
+      [](std::size_t size) {
+        return "NodeName=n\n" + for_each_number(99, "NodeSet=s{0} Nodes=r[1-99,200]n[1-1000]\n") +
+               fmt::format("NodeSet=t Nodes=m,m[2-{}]\n", size - 9'900'001);
+      },
+      "in:101: " + cause);
+  folder().write("in", "NODELIST|CPUS\n" + times_over("n[1-100000]|8\n", 20'000));
+  expect_refusal("echelon inspect in", "in:102: " + cause);
+  folder().write("slurm.conf", "NodeName=n1\n");
+  folder().write(
+      "in", times_over("ReservationName=r StartTime=1h EndTime=2h Nodes=n[1-100000]\n", 20'000));
+  expect_refusal("echelon run --platform slurm.conf --workflow random:tasks=1 --reservations in",
+                 "in:101: " + cause);
+  expect_bound(
+      "echelon inspect in", 255,
+      [](std::size_t bytes) { return "NodeName=" + std::string(bytes, 'n'); },
+      "the limit is 255 bytes in a node's name");
+}
+
+// A folder at the true limit would take a minute to make and to remove.
+TEST_F(Limit, OnAFolderCountsFilesAndFoldersAtAnyDepth) {
+  for (const char* name : {"a.tsv", "map/b.tsv", "map/A/c.tsv"}) {
+    folder().write(name, "");
+  }
+  EXPECT_EQ(files_within(folder().path(), 5).size(), 3U);
+  EXPECT_THAT(refusal([&] { files_within(folder().path(), 4); }),
+              HasSubstr("the folder holds more than the limit of 4 entries"));
+}
+
+TEST_F(Limit, OnTheDepthOfLdapEntries) {
+  const auto refusal_at = [](std::size_t depth) {
+    std::vector<ldap::Entry> entries;
+    for (std::size_t level = 1; level <= depth; ++level) {
+      ldap::Entry& entry = entries.emplace_back(ldap::Entry{times_over("cn=a,", level) + "dc=t"});
+      entry.add("objectClass", level < depth ? "echelonCluster" : "echelonHost");
+    }
+    entries.back().add("echelonSpeed", "1Gf");
+    Warnings warnings;
+    return refusal([&] { ldap::read_inventory("url", "dc=t", entries, warnings); });
+  };
+  EXPECT_EQ(refusal_at(256), "accepted");
+  EXPECT_THAT(refusal_at(257), HasSubstr("the limit is 256 levels below the base"));
+}
+
+TEST_F(Limit, OnMermaidsSubgraphs) {
+  expect_bound(
+      "echelon inspect in", 256,
+      [](std::size_t depth) {
+        return "flowchart TB\n" + times_over("subgraph s\n", depth) + "a --> b\n" +
+               times_over("end\n", depth);
+      },
+      "subgraphs nest more than 256 deep");
+}
+
+TEST_F(Limit, OnAddedLoad) {
+  expect_refusal("echelon run --platform clusters: --workload genseq:jobs=1e9 --grow 100",
+                 "at most 10000000 jobs");
+  expect_refusal("echelon run --platform clusters: --workflow '" + times_over("w;", 10'000) + "w'",
+                 "the limit of 10000 workflows");
+}
+
+TEST_F(Limit, OnMaps) {
+  const std::string sweep =
+      "echelon sweep --out o --workflow random:tasks={a} --platform clusters:hosts={b} ";
+  expect_refusal(sweep + "--vary a=1..2501 --vary b=1,2 --map a", "up to 2500 cells, not 2501");
+  expect_refusal(sweep + "--vary a=1,2 --vary b=1..13 --map a", "up to 12 rivals");
 }
 
 TEST_F(Limit, OnTheRecordsOfPipelines) {
