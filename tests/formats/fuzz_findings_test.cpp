@@ -7,6 +7,8 @@
 #include "generate/workflows.hpp"
 #include "generate/workload_model.hpp"
 #include "io/sheet_times.hpp"
+#include "study/sweep/goal_words.hpp"
+#include "study/sweep/sweep.hpp"
 #include "support/files.hpp"
 
 namespace echelon::test {
@@ -29,6 +31,20 @@ class OddInput : public testing::Test {
     const std::string path =
         folder_.write("log", "JobID|Submit|NCPUS|Elapsed\n1|2024-03-01T08:30:15|1|" + elapsed);
     return refusal([&] { open_log(InputFile(path), warnings_)->next(); });
+  }
+
+  /// Of a sweep with one point, whose journal has at most one run.
+  std::string refusal_of_sweep(const std::string& planned, const std::string& run) {
+    folder_.write("manifest.json",
+                  R"({"format_version": 1, "experiment": "e", "scenario": {}, "vary": {},
+                      "precision": [], "baseline": [], "goals": [], "show": [],
+                      "replications": 1, "planned": [")" +
+                      planned + "\"]}");
+    folder_.write("journal.jsonl",
+                  "{\"experiment\": \"e\"}\n{" + run +
+                      R"(, "seed": 1, "status": "ok", "figures": {}, "error": "", "warnings": []})"
+                      "\n");
+    return refusal([&] { merge({folder_.path()}, folder_.path()); });
   }
 
   const Folder& folder() const { return folder_; }
@@ -102,6 +118,26 @@ TEST_F(OddInput, ANumberInQuotesBringsNoLineBreakIntoAMessage) {
               testing::EndsWith("format_version 1, not 2"));
   EXPECT_THAT(refusal([&] { read_model({"m", text}); }),
               testing::EndsWith("format_version 1, not 2"));
+}
+
+TEST_F(OddInput, ASweepThatPlansNoRunIsRefused) {
+  EXPECT_THAT(refusal_of_sweep("0", R"("point": 1, "replication": 0)"),
+              testing::EndsWith("manifest.json: 'planned' needs a run at some point"));
+}
+
+TEST_F(OddInput, ARunWhoseNumberExceeds32BitsPassesForNoOther) {
+  EXPECT_EQ(refusal_of_sweep("1", R"("point": 0, "replication": 0)"), "accepted");
+  for (const char* run :
+       {R"("point": 4294967296, "replication": 0)", R"("point": 0, "replication": 4294967296)"}) {
+    EXPECT_THAT(refusal_of_sweep("1", run), testing::HasSubstr("with 1 run still to do")) << run;
+  }
+}
+
+TEST_F(OddInput, AGoalWhosePercentageWouldBeInfiniteIsRefused) {
+  EXPECT_EQ(words_of(Goal::parse("utilization<1e24")), "the utilization is less than 1e+26%");
+  for (const char* goal : {"utilization>1e308", "utilization>-1e308"}) {
+    EXPECT_THAT(refusal([&] { Goal::parse(goal); }), testing::HasSubstr("at most 1e+24")) << goal;
+  }
 }
 
 }  // namespace

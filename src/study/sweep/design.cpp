@@ -102,6 +102,9 @@ void Design::read_plan() {
   if (has_cases() && planned_.size() != grid_.size()) {
     refuse(counts.front().origin, "'planned' needs a number for each point");
   }
+  if (has_cases() && std::ranges::max(planned_) == 0) {
+    refuse(counts.front().origin, "'planned' needs a run at some point");
+  }
 }
 
 void Design::read_baseline() {

@@ -25,6 +25,7 @@ constexpr auto kWordsOfAmounts =
 
 /// A sum of run times may be off in its last bits, and must not miss a goal by that.
 constexpr double kRoundingError = 1e-12;
+constexpr double kLargestGoalLimit = 1e24;
 
 bool is_named_with(const Figure& figure, std::span<const std::string_view> words) {
   const std::string_view stem = figure.name.substr(0, figure.name.find('['));
@@ -109,6 +110,10 @@ Goal Goal::parse(std::string_view text) {
   const Figure& figure = named_figure(text.substr(0, sign));
   const std::string_view amount = trimmed(text.substr(sign + (is_strict ? 1 : 2)));
   const double limit = parse_amount(figure, amount);
+  if (std::abs(limit) > kLargestGoalLimit) {
+    throw InputError(fmt::format("the limit of a goal is at most {:g} in size, not {}",
+                                 kLargestGoalLimit, in_quotes(amount)));
+  }
   if (limit > 1 && parts_of(figure).form == FigureParts::Form::kShareWithin) {
     throw InputError(fmt::format("{} is a share, so it takes 95% or 0.95, not {}",
                                  printable(figure.name), in_quotes(amount)));

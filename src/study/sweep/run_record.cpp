@@ -55,6 +55,15 @@ std::uint64_t whole_number(const JsonValue& value) {
   return *number;
 }
 
+// A larger one would wrap round, and pass for another run.
+std::uint32_t run_number(const JsonValue& value) {
+  const std::uint64_t number = whole_number(value);
+  if (number >= kMostRuns) {
+    value.reject("no sweep has so many runs");
+  }
+  return static_cast<std::uint32_t>(number);
+}
+
 std::string release_in(const JsonValue& value) {
   constexpr std::size_t kLongestRelease = 20;
   std::string release = value.text();
@@ -120,8 +129,7 @@ std::string RunRecord::line() const {
 RunRecord RunRecord::parse(const TextFile& line) {
   const JsonValue json = read_json(line);
   RunRecord record;
-  record.id = {to_id<PointId>(whole_number(json.at("point"))),
-               static_cast<std::uint32_t>(whole_number(json.at("replication")))};
+  record.id = {to_id<PointId>(run_number(json.at("point"))), run_number(json.at("replication"))};
   record.seed = whole_number(json.at("seed"));
   record.status = find_named(kStatuses, "status", json.at("status").text()).status;
   for (const JsonValue& member : json.at("figures").members()) {
