@@ -140,5 +140,11 @@ TEST_F(OddInput, AGoalWhosePercentageWouldBeInfiniteIsRefused) {
   }
 }
 
+TEST_F(OddInput, AControlCharacterInAClassIsEscapedInTheRefusalOfItsAmount) {
+  const auto is_escaped = testing::StartsWith(R"(mean_wait[qos=a\x09b] takes a number)");
+  EXPECT_THAT(refusal([] { Goal::parse("mean_wait[qos=a\tb]<x"); }), is_escaped);
+  EXPECT_THAT(refusal([] { Precision::parse("mean_wait[qos=a\tb]=x"); }), is_escaped);
+}
+
 }  // namespace
 }  // namespace echelon::test

@@ -241,9 +241,7 @@ void limit_listed_nodes(const std::vector<Record>& records) {
                     : 0;
       if (listed > kMostListedNodes) {
         refuse(list.path, list.line,
-               fmt::format("the limit is {} nodes in all lists together; write ALL for a list of "
-                           "every node",
-                           kMostListedNodes));
+               fmt::format("the limit is {} nodes in all lists together", kMostListedNodes));
       }
     }
   }

@@ -56,7 +56,7 @@ double parse_amount(const Figure& figure, std::string_view text) {
   if (const auto time = parse_time(text); time && may_be_time) {
     return time->value();
   }
-  throw InputError(fmt::format("{} takes a number{}{}{}, not {}", figure.name,
+  throw InputError(fmt::format("{} takes a number{}{}{}, not {}", printable(figure.name),
                                is_size ? " or a size such as 10kB" : "",
                                may_be_time ? " or a time such as 10m" : "",
                                may_be_share ? " or a percentage" : "", in_quotes(text)));

@@ -75,7 +75,7 @@ WinnerMap::WinnerMap(const Summary& summary)
     warnings.push_back(
         fmt::format("the map leaves out {} of {}; such a point has a failed run, loses more jobs "
                     "than another, misses a goal or has no {}",
-                    left_out, counted(grid.size(), "point"), rules.figure->name));
+                    left_out, counted(grid.size(), "point"), printable(rules.figure->name)));
   }
   if (rules.is_random && summary.design().replications() == 1) {
     warnings.emplace_back(
