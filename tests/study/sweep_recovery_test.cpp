@@ -6,7 +6,7 @@
 #include <fmt/core.h>
 #include <gmock/gmock.h>
 
-#include "study/sweep/process_pool.hpp"
+#include "io/process_pool.hpp"
 #include "support/csv.hpp"
 #include "support/files.hpp"
 

@@ -3,7 +3,7 @@
 #include "cli/show.hpp"
 #include "cli/simulation_text.hpp"
 #include "echelon/experiment/experiment.hpp"
-#include "study/sweep/process_pool.hpp"
+#include "io/process_pool.hpp"
 
 namespace echelon::cli {
 namespace {

@@ -10,6 +10,7 @@
 #include "config/scenario_keys.hpp"
 #include "io/isolation.hpp"
 #include "io/output_names.hpp"
+#include "io/process_pool.hpp"
 #include "observe/chrome_trace.hpp"
 #include "observe/figures.hpp"
 #include "observe/logged_waits.hpp"
@@ -21,7 +22,6 @@
 #include "run/summary_warnings.hpp"
 #include "study/compare/distinct_outputs.hpp"
 #include "study/compare/reports.hpp"
-#include "study/sweep/process_pool.hpp"
 
 namespace echelon {
 namespace {

@@ -3,7 +3,7 @@
 #include <chrono>
 #include <functional>
 
-#include "study/sweep/process_pool.hpp"
+#include "io/process_pool.hpp"
 #include "study/sweep/run_record.hpp"
 #include "study/sweep/study.hpp"
 

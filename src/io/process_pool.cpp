@@ -1,4 +1,4 @@
-#include "study/sweep/process_pool.hpp"
+#include "io/process_pool.hpp"
 
 #include <algorithm>
 #include <cerrno>
