@@ -100,7 +100,8 @@ std::optional<Comma> comma_in(std::string_view text) {
 }  // namespace
 
 std::optional<double> parse_number(std::string_view text) {
-  return parse_scaled<double>(text, {}, {});
+  const std::optional<double> whole = short_whole_number(text);
+  return whole ? whole : parse_scaled<double>(text, {}, {});
 }
 
 std::string with_decimal_point(std::string_view text) {

@@ -266,6 +266,15 @@ TEST_F(LogFormats, JoinedExportsGiveEachJobOnce) {
   }
 }
 
+TEST_F(LogFormats, ARowThatASpreadsheetHasSpoiltIsNotAComment) {
+  const std::string sacct =
+      "JobID|Submit|Start|ElapsedRaw|AllocCPUS\n7|1709251200|1709251210|60|2\n";
+  EXPECT_EQ(read(sacct + "#N is a comment\n").size(), 1U);
+  EXPECT_THAT(fault(sacct + "#N/A|1709251200|1709251210|60|2\n"), HasSubstr("#N/A"));
+  const std::string fields = " 0 0 10 1 -1 -1 1 10 -1 1 1 1 1 1 1 -1 -1\n";
+  EXPECT_THAT(fault("1" + fields + "#REF!" + fields), HasSubstr("#REF!"));
+}
+
 TEST_F(LogFormats, OnlyRecordsThatAgreeInEverythingAreRepeats) {
   const std::string header = "JobID|User|Submit|Start|ElapsedRaw|AllocCPUS\n";
   const std::string job = "7|ann|1709251200|1709251210|60|2\n";

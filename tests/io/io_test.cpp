@@ -1,3 +1,4 @@
+#include <cmath>
 #include <filesystem>
 
 #include <gmock/gmock.h>
@@ -30,6 +31,16 @@ TEST(Numbers, TakeSimGridUnits) {
   EXPECT_EQ(parse_bandwidth("1Gbps"), Bandwidth(125e6));
   EXPECT_EQ(parse_count("1e6"), 1'000'000U);
   EXPECT_EQ(parse_count("18446744073709551615"), ~std::uint64_t{0});
+}
+
+TEST(Numbers, WholeOnesOfAnyLengthAreExact) {
+  EXPECT_EQ(parse_number("007"), 7);
+  EXPECT_EQ(parse_number("-999999999999999"), 1 - 1e15);
+  EXPECT_EQ(parse_number("100000000000000000000"), 1e20);
+  EXPECT_FALSE(std::signbit(parse_number("-0").value()));
+  for (const char* text : {"-", "--1", "1-", "1:", "/1"}) {
+    EXPECT_EQ(parse_number(text), std::nullopt) << text;
+  }
 }
 
 TEST(Numbers, RefuseWhatIsNoFiniteNumber) {

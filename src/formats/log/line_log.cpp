@@ -1,5 +1,7 @@
 #include "formats/log/line_log.hpp"
 
+#include <algorithm>
+#include <array>
 #include <utility>
 
 #include "io/text.hpp"
@@ -7,12 +9,23 @@
 namespace echelon {
 
 bool is_blank_row(std::string_view line) {
-  return line.find_first_not_of(" \t\r\n|;,\"") == std::string_view::npos;
+  return std::ranges::all_of(line, [](char c) {
+    return c == ' ' || c == '\t' || c == '\r' || c == '\n' || c == '|' || c == ';' || c == ',' ||
+           c == '"';
+  });
+}
+
+bool is_hash_comment(std::string_view line) {
+  constexpr auto kSpreadsheetErrors = std::to_array<std::string_view>(
+      {"#N/A", "#VALUE!", "#REF!", "#NUM!", "#NAME?", "#DIV/0!", "#NULL!"});
+  return line.starts_with('#') && std::ranges::none_of(kSpreadsheetErrors, [&](auto error) {
+           return line.starts_with(error);
+         });
 }
 
 // A spreadsheet puts a comment in quotes if it holds the separator.
 bool is_log_comment(std::string_view line) {
-  return line.starts_with(';') || line.starts_with('#') || line.starts_with("\";");
+  return line.starts_with(';') || is_hash_comment(line) || line.starts_with("\";");
 }
 
 std::optional<std::string_view> LineLog::look_ahead() {

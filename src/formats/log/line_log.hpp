@@ -43,6 +43,8 @@ class LineLog : public LogReader {
 
 /// A spreadsheet writes the separators of an empty row.
 bool is_blank_row(std::string_view line);
+/// A record whose first cell a spreadsheet has spoilt starts with '#' too, and is no comment.
+bool is_hash_comment(std::string_view line);
 bool is_log_comment(std::string_view line);
 
 struct LineFormat {

@@ -241,7 +241,9 @@ void Log::read(InputFile file, Warnings& warnings, std::size_t most_in_memory) {
       records.push_back(*record);
     }
   }
-  std::ranges::stable_sort(records, std::less(), &LogRecord::submit);
+  if (!is_in_order) {
+    std::ranges::stable_sort(records, std::less(), &LogRecord::submit);
+  }
   drop_repeats(records, header_, path_, warnings);
   if (header_.has_parts) {
     join_records(records, header_, path_, warnings);

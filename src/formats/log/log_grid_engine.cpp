@@ -100,7 +100,7 @@ class GridEngineReader final : public LineLog {
  private:
   std::optional<Entry> parse(std::string_view text) override {
     text = trimmed(text);
-    if (text.starts_with('#')) {
+    if (is_hash_comment(text)) {
       return std::nullopt;
     }
     if (text.size() == 1) {

@@ -87,7 +87,7 @@ class LsfReader final : public LineLog {
   };
 
   std::optional<Entry> parse(std::string_view record) override {
-    if (trimmed(record).starts_with('#')) {
+    if (is_hash_comment(trimmed(record))) {
       return std::nullopt;
     }
     std::optional<std::vector<LsfField>> fields = lsf_fields(with_further_lines(record));

@@ -57,7 +57,7 @@ class PbsReader final : public LineLog {
   };
 
   std::optional<Entry> parse(std::string_view text) override {
-    if (trimmed(text).starts_with('#')) {
+    if (is_hash_comment(trimmed(text))) {
       return std::nullopt;
     }
     const std::optional<PbsLine> record = pbs_line(text);

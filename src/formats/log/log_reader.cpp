@@ -1,14 +1,12 @@
 #include "formats/log/log_reader.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
 #include <fmt/core.h>
 
 #include "formats/log/swf_request.hpp"
 #include "io/limits.hpp"
-#include "io/numbers.hpp"
 
 namespace echelon {
 namespace {
@@ -61,13 +59,7 @@ void LogReader::warn_of_left_out() {
   left_out_.clear();
 }
 
-double LogReader::number(std::string_view text, std::string_view field) const {
-  // Nearly all are whole, which is quicker to read.
-  std::int64_t whole = 0;
-  if (const auto [rest, error] = std::from_chars(text.begin(), text.end(), whole);
-      error == std::errc() && rest == text.end()) {
-    return static_cast<double>(whole);
-  }
+double LogReader::any_number(std::string_view text, std::string_view field) const {
   std::optional<double> value = parse_number(text);
   value = value ? value : parse_number(with_decimal_point(text));
   if (!value) {

@@ -6,6 +6,7 @@
 #include "formats/log/log_record.hpp"
 #include "io/diagnostics.hpp"
 #include "io/input_file.hpp"
+#include "io/numbers.hpp"
 
 namespace echelon {
 
@@ -47,7 +48,10 @@ class LogReader : public RecordSource {
   void leave_out(std::string_view name);
   [[noreturn]] void reject(std::string_view cause) const { refuse(path_, line(), cause); }
   /// Throws InputError, which names `field`, unless `text` is a number.
-  double number(std::string_view text, std::string_view field) const;
+  double number(std::string_view text, std::string_view field) const {
+    const std::optional<double> whole = short_whole_number(text);
+    return whole ? *whole : any_number(text, field);
+  }
 
   /// Calls `read` only for a `text` that is new, which must hold all that `read` goes by.
   template <class Read>
@@ -66,6 +70,7 @@ class LogReader : public RecordSource {
   virtual std::optional<Entry> read_entry() = 0;
 
  private:
+  double any_number(std::string_view text, std::string_view field) const;
   std::shared_ptr<const JobRequest> keep(const std::string& text, JobRequest request);
   void warn_of_left_out();
 

@@ -39,7 +39,7 @@ class SacctReader final : public LineLog {
   };
 
   std::optional<Entry> parse(std::string_view text) override {
-    if (text.starts_with('#') || text == header_line_ || (!table_ && text.starts_with(';'))) {
+    if (is_hash_comment(text) || text == header_line_ || (!table_ && text.starts_with(';'))) {
       return std::nullopt;
     }
     if (!table_ && read_header(text)) {

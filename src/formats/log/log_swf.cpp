@@ -27,14 +27,21 @@ struct Fields {
       add_cells(line, separator);
       return;
     }
-    const char* start = line.begin();
-    for (const char* at = start; at != line.end() && count < kStandardFields; ++at) {
-      if (*at == ' ' || *at == '\t') {
-        add(start, at);
-        start = at + 1;
+    const auto is_blank = [](char c) { return c == ' ' || c == '\t'; };
+    std::size_t found = 0;
+    for (const char* at = line.begin(); at < line.end() && found < kStandardFields; ++at) {
+      const char* const start = at;
+      while (at != line.end() && (*at > ' ' || !is_blank(*at))) {
+        ++at;
+      }
+      if (at != start) {
+        texts.at(found++) = {start, at};
+      }
+      if (at == line.end()) {
+        break;
       }
     }
-    add(start, line.end());
+    count = found;
   }
 
   // An empty cell keeps its place, and is refused if it is needed.
@@ -43,12 +50,6 @@ struct Fields {
       if (count < kStandardFields) {
         texts.at(count++) = cell;
       }
-    }
-  }
-
-  void add(const char* start, const char* end) {
-    if (start != end && count < kStandardFields) {
-      texts.at(count++) = {start, end};
     }
   }
 };
@@ -66,7 +67,7 @@ class SwfReader final : public LineLog {
  private:
   std::optional<Entry> parse(std::string_view line) override {
     line = trimmed(line);
-    if (line.starts_with(';') || line.starts_with('#') || line.starts_with("\";")) {
+    if (is_log_comment(line)) {
       // A spreadsheet pads a comment with empty cells.
       read_comment(
           line.substr(0, line.find_last_not_of(";,\"") + 1).substr(line.front() == '"' ? 2 : 1));

@@ -25,8 +25,8 @@ bool holds_dax_value(std::string_view name) {
   return is_one_of(name, {"profile", "metadata"});
 }
 
-inline std::optional<std::string_view> dax_attribute(const XmlElement& element,
-                                                     std::string_view name) {
+[[gnu::always_inline]] inline std::optional<std::string_view> dax_attribute(
+    const XmlElement& element, std::string_view name) {
   for (const auto& [key, value] : element.attributes) {
     if (same_in_any_case(key, name)) {
       return value;
@@ -148,9 +148,10 @@ class DaxReader final : public XmlVisitor {
           id, dax_attribute(element, "file").value_or(transformation(element).name), element.line);
     }
     job_costs_.clear();
-    for (const auto& [key, value] : element.attributes) {
-      if (const PegasusCosts::Place* place = PegasusCosts::find_place("attribute", key)) {
-        job_costs_.note(*place, {std::string(value), element.line});
+    for (const PegasusCosts::Place& place : PegasusCosts::kPlaces) {
+      if (const auto value =
+              place.group == "attribute" ? dax_attribute(element, place.key) : std::nullopt) {
+        job_costs_.note(place, {std::string(*value), element.line});
       }
     }
   }
