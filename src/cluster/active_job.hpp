@@ -33,7 +33,7 @@ struct TaskState {
 /// A job as it truly stands, between its arrival and its end.
 struct ActiveJob {
   Job job;
-  PerTask<TaskState> tasks;
+  PerTask<TaskState> tasks = PerTask<TaskState>(job.workflow->graph.task_count());
   std::size_t tasks_done = 0;
   std::size_t done_before_barrier = 0;
   std::size_t live_attempts = 0;

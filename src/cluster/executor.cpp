@@ -43,6 +43,8 @@ void Executor::launch(const Launch& launch) {
   ActiveJob& job = jobs_[launch.task.job];
   if (!launch.ready) {
     // Tasks from a queue come in no order of ids. This lets the waits for memory overlap.
+    prefetch_whole(job);
+    prefetch_whole(job.workflow());
     job.tasks.prefetch(launch.task.task);
     job.workflow().runtimes.prefetch(launch.task.task);
     prefetch_memory(job.workflow().graph.parents(launch.task.task).data());

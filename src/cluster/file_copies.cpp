@@ -15,7 +15,7 @@ void FileCopies::admit(JobId job, std::shared_ptr<const FileTable> files) {
   }
   count_inputs(*files, 1);
   const std::size_t tasks = files->task_count();
-  jobs_.add(job, {std::move(files), std::move(readers), IdVector<TaskId, HostId>(tasks)});
+  jobs_.add(job, std::move(files), std::move(readers), IdVector<TaskId, HostId>(tasks));
 }
 
 // Where each cluster has a file system, each holds all inputs.

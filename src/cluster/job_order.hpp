@@ -32,6 +32,9 @@ class JobOrder {
 
   void prefetch(TaskId task) const { tasks_.prefetch(task); }
 
+  /// On the first of its cores that has one.
+  std::optional<TaskId> follower(TaskId task) const { return tasks_[task].follower; }
+
   /// Whether all tasks before it on its cores have started.
   bool has_turn(TaskId task) const { return tasks_[task].slots_without_turn == 0; }
 

@@ -9,6 +9,8 @@
 namespace echelon {
 namespace {
 
+constexpr std::size_t kPrefetchedAhead = 16;
+
 struct Change {
   std::optional<TaskId> task;
   std::optional<SlotId> slot;  ///< Nothing if the task loses its place.
@@ -73,7 +75,13 @@ void Reservations::adopt(Plan& plan, std::span<const TaskId> unplaced) {
   }
   std::optional<TaskId> previous;
   for (Places* places : {&plan.kept, &plan.pending}) {
-    for (const Pending& place : *places) {
+    for (std::size_t next = 0; next < places->size(); ++next) {
+      const Pending& place = (*places)[next];
+      if (is_large && next + kPrefetchedAhead < places->size()) {
+        const Pending& later = (*places)[next + kPrefetchedAhead];
+        prefetch_memory(&changes[index(later.task)]);
+        prefetch_place(plan, later);
+      }
       const bool is_first_core = std::exchange(previous, place.task) != place.task;
       if (is_first_core) {
         add({place.task, place.slot, place.valid_from});

@@ -22,6 +22,22 @@ void Reservations::prefetch_next(SlotId slot) const {
   }
 }
 
+void Reservations::prefetch_follower(TaskRef task) const {
+  const Plan* plan = plans_.find(task.job);
+  if (const auto follower = plan != nullptr ? plan->order->follower(task.task) : std::nullopt) {
+    plan->active.tasks.prefetch(*follower);
+    plan->order->prefetch(*follower);
+  }
+}
+
+void Reservations::prefetch_place(const Plan& plan, const Pending& place) const {
+  if (plan.order) {
+    plan.order->prefetch(place.task);
+  } else {
+    queues_.prefetch(place.slot);
+  }
+}
+
 void Reservations::prefetch_host(HostId host) const {
   platform_.hosts.prefetch(host);
   stager_.prefetch(host);
@@ -64,18 +80,24 @@ void Reservations::prefetch(std::span<const DueEvent> events) const {
     prefetch_memory(graph_of(end).children(end->task.task).data());
     queues_.prefetch_next(first_of(end->record.slots));
   }
+  // These may start next: the ends' children, and those that wait for the ends' cores.
+  SmallVector<TaskRef, 32 * (kMostChildren + 1)> starts;
   SmallVector<const TaskState*, 32 * kMostChildren> waiting;
   for (const Execution* end : ends) {
     const std::span<const Neighbour> children = graph_of(end).children(end->task.task);
     for (const Neighbour& child : children.first(std::min(children.size(), kMostChildren))) {
-      prefetch_task({end->task.job, child.task});
+      prefetch_task(starts.emplace_back(TaskRef{end->task.job, child.task}));
       if (are_slots_many) {
         waiting.push_back(&plans_[end->task.job].active.tasks[child.task]);
       }
     }
-    if (are_slots_many) {
-      prefetch_next(first_of(end->record.slots));
+    if (const TaskRef* next = queues_.next(first_of(end->record.slots))) {
+      prefetch_task(starts.emplace_back(*next));
     }
+  }
+  for (const TaskRef task :
+       has_times_ ? std::span<TaskRef>() : std::span(starts.data(), starts.size())) {
+    prefetch_follower(task);
   }
   for (const TaskState* child : waiting) {
     prefetch_slot(child->slot);

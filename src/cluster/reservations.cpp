@@ -15,7 +15,7 @@ Reservations::Reservations(const Platform& platform, bool has_times, bool may_be
       to_recall_(may_be_recalled ? platform.nodes.size() : 0) {}
 
 void Reservations::admit(ActiveJob& job) {
-  Plan& plan = plans_.add(job.job.id, {job});
+  Plan& plan = plans_.add(job.job.id, job);
   plan.pending.reserve(job.tasks.size());
   if (!has_times_) {
     plan.order.emplace(job.tasks.size());

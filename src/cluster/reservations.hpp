@@ -98,6 +98,8 @@ class Reservations {
   // In reservation_prefetch.cpp.
   void prefetch_task(TaskRef task) const;
   void prefetch_next(SlotId slot) const;
+  void prefetch_follower(TaskRef task) const;
+  void prefetch_place(const Plan& plan, const Pending& place) const;
   void prefetch_host(HostId host) const;
   void prefetch_slot(SlotId slot) const;
 

@@ -24,11 +24,10 @@ Slaves::Slaves(const Platform& platform, const Rules& rules, const HostSpeeds& s
   }
 }
 
-void Slaves::admit(Job job) {
+void Slaves::admit(Job&& job) {
   trace_.job_arrived(job);
   const JobId id = job.id;
-  PerTask<TaskState> tasks(job.workflow->graph.task_count());
-  ActiveJob& active = jobs_.add(id, {std::move(job), std::move(tasks)});
+  ActiveJob& active = jobs_.add(id, std::move(job));
   constexpr std::size_t kTasksInCaches = 16'384;
   outgrows_caches_ = outgrows_caches_ || active.tasks.size() > kTasksInCaches;
   stager_.admit(active);
@@ -49,6 +48,10 @@ void Slaves::attempt_due(const EventSubject& subject) {
   }
   const auto [id, task] = executor_[*attempt].task;
   ActiveJob& job = jobs_[id];
+  if (!reservations_) {
+    prefetch_whole(job);
+    prefetch_whole(job.workflow());
+  }
   TaskState& state = job.tasks[task];
   // It lost the race, and the order to kill it has not come yet.
   if (state.stage == Stage::kDone) {

@@ -16,7 +16,7 @@ class Slaves final : public OrderSink, private Reservations::Hosts {
   Slaves(const Platform& platform, const Rules& rules, const HostSpeeds& speeds, EventQueue& events,
          Stager& stager, ReportSink& reports, TraceSink& trace);
 
-  void admit(Job job);
+  void admit(Job&& job);
   void carry_out(NodeId agent, Order&& order) override;
   bool has_reserved(TaskRef task, HostId host) const override;
   void send_inputs(const Start& order) override;

@@ -98,6 +98,10 @@ struct Rules {
   bool agents_pay() const {
     return control || storage.is_blocking || information.kind != InformationCosts::Kind::kPerfect;
   }
+  /// Whether messages and news take no time.
+  bool is_instant() const {
+    return !control && information.kind == InformationCosts::Kind::kPerfect;
+  }
   /// Whether tasks are sent to their cores ahead of time. If not, they wait in the agents' queues.
   bool reserves_cores() const {
     return scheduler.plans && mode.execution == ExecutionOrder::kPlanned && !mode.delegates();

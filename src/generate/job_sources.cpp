@@ -5,6 +5,14 @@
 #include <utility>
 
 namespace echelon {
+namespace {
+
+/// With a constructor, make_shared() builds it in its place.
+struct RigidWorkflow : Workflow {
+  explicit RigidWorkflow(const TaskGraph& graph) : Workflow{{}, {}, graph} {}
+};
+
+}  // namespace
 
 GeneratedRecords::GeneratedRecords(const ArrivalSpec& spec, std::uint64_t seed)
     : model_(spec.model),
@@ -39,7 +47,7 @@ std::optional<Job> RigidJobs::next() {
   if (!record) {
     return std::nullopt;
   }
-  auto workflow = std::make_shared<Workflow>(Workflow{{}, {}, single_task_});
+  auto workflow = std::make_shared<RigidWorkflow>(single_task_);
   workflow->names.add(record->id.text());
   workflow->runtimes.add(record->runtime);
   if (record->cores > 1) {
@@ -84,6 +92,17 @@ std::optional<Job> WorkflowSubmissions::next() {
   const WeightedWorkflow& chosen = workflows_[chosen_];
   return Job{to_id<JobId>(submitted_++), arrival.time, chosen.workflow,
              reference_speed_,           false,        chosen.workflow_class};
+}
+
+std::unique_ptr<JobSource> merged(std::vector<std::unique_ptr<JobSource>> sources) {
+  if (sources.size() == 1) {
+    return std::move(sources.front());
+  }
+  auto all = std::make_unique<MergedJobs>();
+  for (std::unique_ptr<JobSource>& source : sources) {
+    all->add(std::move(source));
+  }
+  return all;
 }
 
 void MergedJobs::add(std::unique_ptr<JobSource> source) {

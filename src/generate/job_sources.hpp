@@ -87,4 +87,7 @@ class MergedJobs final : public JobSource {
   std::size_t given_ = 0;
 };
 
+/// A MergedJobs, unless there is only one source.
+std::unique_ptr<JobSource> merged(std::vector<std::unique_ptr<JobSource>> sources);
+
 }  // namespace echelon

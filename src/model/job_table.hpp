@@ -12,14 +12,15 @@ namespace echelon {
 template <class Value>
 class JobTable {
  public:
-  /// Ids must rise.
-  Value& add(JobId job, Value value) {
+  /// Makes the value of `parts`, in its place. Ids must rise.
+  template <class... Parts>
+  Value& add(JobId job, Parts&&... parts) {
     ++size_;
     first_ = values_.empty() ? index(job) : first_;
     if (index(job) - first_ > values_.size()) {
       values_.resize(index(job) - first_);
     }
-    return *values_.emplace_back(std::make_unique<Value>(std::move(value)));
+    return *values_.emplace_back(std::make_unique<Value>(std::forward<Parts>(parts)...));
   }
 
   /// Null for a job that is not, or no longer, there.

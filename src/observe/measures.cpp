@@ -181,10 +181,9 @@ Breakdown breakdown_of(const Meter& meter, const Platform& platform) {
   const JobGroup unused;
   for (const NodeId id : platform.nodes.ids()) {
     if (const Node& node = platform.nodes[id]; node.is_cluster()) {
-      const auto group = meter.by_cluster().find(id);
-      breakdown.clusters.push_back(
-          group_metrics_of(node.name, group == meter.by_cluster().end() ? unused : group->second,
-                           meter, node.slots.size()));
+      const JobGroup* group = meter.of_cluster(id);
+      breakdown.clusters.push_back(group_metrics_of(node.name, group == nullptr ? unused : *group,
+                                                    meter, node.slots.size()));
     }
   }
   const auto names = size_class_names();

@@ -40,6 +40,7 @@ Meter::Meter(const Platform& platform, Warmup warmup, bool breaks_down,
     : platform_(platform),
       warmup_(warmup),
       breaks_down_(breaks_down),
+      has_one_cluster_(platform.cluster_count() == 1),
       total_speed_(platform.total_speed()) {
   for (const Host& host : platform.hosts) {
     top_speed_ = std::max(top_speed_, host.speed);
@@ -59,7 +60,9 @@ void Meter::for_each_group(NodeId cluster, const OpenJob& open, const Visit& vis
     visit(by_kind_[open.is_rigid ? 1 : 0]);
   }
   if (breaks_down_) {
-    visit(by_cluster_[cluster]);
+    if (!has_one_cluster_) {
+      visit(by_cluster_[cluster]);
+    }
     visit(by_size_.at(open.size_class));
   }
 }
@@ -89,6 +92,14 @@ void Meter::classify(const Job& job, OpenJob& open) {
       open.classes.push_back(&by_owner_.at(place)[name]);
     }
   }
+}
+
+const JobGroup* Meter::of_cluster(NodeId cluster) const {
+  if (has_one_cluster_) {
+    return &all_;
+  }
+  const auto group = by_cluster_.find(cluster);
+  return group == by_cluster_.end() ? nullptr : &group->second;
 }
 
 const JobGroup* Meter::of_kind(bool is_rigid) const {
@@ -122,11 +133,12 @@ void Meter::job_arrived(const Job& job) {
   }
   const auto size_class = std::ranges::lower_bound(kSizeClassBounds, widest_task(*job.workflow)) -
                           kSizeClassBounds.begin();
-  OpenJob open{kNever, {}, static_cast<std::size_t>(size_class), warm_from_ != kNever};
+  OpenJob& open = open_.add(job.id);
+  open.size_class = static_cast<std::size_t>(size_class);
+  open.is_measured = warm_from_ != kNever;
   classify(job, open);
   const Effort effort = least_effort(job, platform_, top_speed_);
   open.work = effort.work / total_speed_;
-  open_.add(job.id, std::move(open));
   chain_bound_ = std::max(chain_bound_, job.arrival + effort.chain);
   work_bound_ = std::max(work_bound_, job.arrival) + effort.work / total_speed_;
   serial_time_ += effort.serial;

@@ -124,7 +124,8 @@ class Meter final : public TraceSink {
 
   const Tally& tally() const { return tally_; }
   const JobGroup& all() const { return all_; }
-  const std::map<NodeId, JobGroup>& by_cluster() const { return by_cluster_; }
+  /// It may be null for a cluster that has run nothing.
+  const JobGroup* of_cluster(NodeId cluster) const;
   const std::array<JobGroup, kSizeClassBounds.size() + 1>& by_size() const { return by_size_; }
   /// Of those that have had a job.
   const std::map<WorkflowId, WorkflowGroup>& by_workflow() const { return by_workflow_; }
@@ -158,6 +159,7 @@ class Meter final : public TraceSink {
   const Platform& platform_;
   Warmup warmup_;
   bool breaks_down_;
+  bool has_one_cluster_;
   Speed total_speed_;
   Speed top_speed_;
 

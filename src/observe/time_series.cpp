@@ -32,7 +32,9 @@ void TimeSeries::add(Seconds from, Seconds until, double amount) {
   if (from >= until) {
     return;
   }
-  stretch_to(until);
+  if (areas_.empty() || step_ * kSeriesSteps < until) {
+    stretch_to(until);
+  }
   for (auto step = static_cast<std::size_t>(from / step_); from < until; ++step) {
     const Seconds end = std::min(until, step_ * static_cast<double>(step + 1));
     areas_[step] += (end - std::exchange(from, end)) * amount;

@@ -169,7 +169,7 @@ void Simulation::announce_next_job() {
 }
 
 void Simulation::admit_next_job() {
-  Job job = std::move(next_job_.value());
+  Job& job = next_job_.value();
   if (!job.refusal.empty() || widest_task(*job.workflow) > widest_cluster_ ||
       (rules_.has_node_limits && first_unfit(*job.workflow, host_kinds_))) {
     trace_.job_rejected(job);

@@ -16,9 +16,14 @@ constexpr std::uint64_t kCountsPerExponent = std::uint64_t{1} << (kFractionBits 
 
 void Percentiles::count(double value) {
   const auto bits = std::bit_cast<std::uint64_t>(value);
-  counts_.resize(std::max<std::size_t>(counts_.size(), (bits >> kFractionBits) + 1));
-  std::vector<std::uint32_t>& counts = counts_[bits >> kFractionBits];
-  counts.resize(kCountsPerExponent);
+  const std::size_t exponent = bits >> kFractionBits;
+  if (exponent >= counts_.size()) {
+    counts_.resize(exponent + 1);
+  }
+  std::vector<std::uint32_t>& counts = counts_[exponent];
+  if (counts.empty()) {
+    counts.resize(kCountsPerExponent);
+  }
   ++counts[(bits >> kDroppedBits) % kCountsPerExponent];
 }
 

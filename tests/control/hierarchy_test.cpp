@@ -48,6 +48,30 @@ class Rig final : public DecisionSink {
   std::vector<double> finishes_;
 };
 
+// Unless somebody listens, each submaster gets its tasks together. A wide task needs a reply.
+TEST(Modes, RequestsThatAreSentTogetherGiveTheSamePlan) {
+  const Platform platform =
+      ClusterSpec("clusters:hosts=4/2/7,speed=1Gf/3Gf/2Gf").platform(std::nullopt);
+  const FixedNetwork network(Seconds(1));
+  JobEstimate job = estimate_of(generate_workflow("random:tasks=400", 1));
+  for (const TaskId task : job.graph.tasks()) {
+    job.widths.add(index(task) % 37 == 5 ? 3 : 1);
+  }
+  for (const char* mode : {"hierarchical", "sum-only", "no-slave-info"}) {
+    const auto tasks_by_slot = [&](DecisionSink* listener) {
+      std::map<SlotId, std::vector<TaskId>> tasks;
+      for (const Placement& each :
+           PlanningAgents(platform, network, mode, make_heft, listener).plan(job)) {
+        tasks[each.slot].push_back(each.task);
+      }
+      return tasks;
+    };
+    Rig listener("clusters:hosts=4/2/7", mode);
+    EXPECT_EQ(tasks_by_slot(nullptr), tasks_by_slot(&listener)) << mode;
+    EXPECT_GE(listener.clusters().size(), 400U);
+  }
+}
+
 // c0 is four slaves of speed 1, and c1 one of speed 3. Four tasks cost 12 each.
 constexpr const char* kUneven = "clusters:hosts=4/1,speed=1Gf/3Gf";
 

@@ -23,7 +23,8 @@ class PlanningAgents final : private OrderSink {
   PlanningAgents(const Platform& platform, const Network& network, std::string_view mode,
                  MakeScheduler scheduler, DecisionSink* decisions = nullptr);
 
-  /// In the order in which the tasks were placed.
+  /// In the order in which the reservations came. Across submasters, that is the order of placement
+  /// only if there are `decisions`.
   std::vector<Placement> plan(JobEstimate job, Seconds now = {});
   /// Reports that a core is rid of so much work.
   void complete(SlotId slot, Flops work);

@@ -20,7 +20,7 @@ JobManager::JobManager(const AgentContext& context, Planner* planner, Routing* r
 void JobManager::admit(std::shared_ptr<const JobEstimate> estimate) {
   const JobId id = estimate->id;
   bytes_ += bytes_of(*estimate);
-  OpenJob& job = jobs_.add(id, {std::move(estimate)});
+  OpenJob& job = jobs_.add(id, std::move(estimate));
   if (routing_ != nullptr && job.estimate->barrier) {
     context_.out.send(kMaster, JobNotice{id, JobNotice::Kind::kHasBarrier, job.estimate->replicas});
   }
@@ -68,7 +68,7 @@ WaitingTask JobManager::open(OpenJob& job, TaskId task) {
   return waiting_task(estimate, task, estimate.work[task], order);
 }
 
-void JobManager::submit(SmallVector<WaitingTask> tasks) {
+void JobManager::submit(SmallVector<WaitingTask>&& tasks) {
   if (tasks.empty()) {
     return;
   }
@@ -91,6 +91,9 @@ void JobManager::task_done(TaskRef task, Address outputs) {
   if (job == nullptr) {
     return;
   }
+  // A job from a long queue has left the caches by its end.
+  prefetch_whole(*job);
+  prefetch_whole(*job->estimate);
   if (job->states.size() > 0) {
     if (reopened_early_.erase(task) > 0) {
       run_again(*job, task.task);

@@ -28,7 +28,7 @@ class JobManager {
  private:
   void release(OpenJob& job, std::span<const TaskId> order);
   WaitingTask open(OpenJob& job, TaskId task);
-  void submit(SmallVector<WaitingTask> tasks);
+  void submit(SmallVector<WaitingTask>&& tasks);
   /// After so many tasks before its barrier, the others join the queues.
   std::size_t head_start(const JobEstimate& job) const;
   void reopen(std::span<const TaskRef> tasks);

@@ -205,7 +205,7 @@ void JobPlanner::close_round() {
       closed.unplaced.push_back(task);
     }
   }
-  planner_.view().close();
+  planner_.close();
   if (OpenJob* job = jobs_.find(closed.job); job != nullptr && planned_) {
     planned_(*job, round.order);
   } else if (job != nullptr) {

@@ -34,9 +34,9 @@ class Outbox {
 
   /// Hands news to the agent's own scheduler, through the information service. `learn` is done when
   /// the service shows the news, and the agent then decides.
-  virtual void post(Happening what, Step learn) = 0;
+  virtual void post(Happening what, Step&& learn) = 0;
   /// The same for news that can wait until the agent has another reason to look.
-  virtual void note(Happening what, Step learn) = 0;
+  virtual void note(Happening what, Step&& learn) = 0;
   /// When the service would show news that needs no look.
   virtual Seconds publish(Happening what) = 0;
   /// Pays the service's price for handing one task on. Returns when the task has got there.

@@ -20,6 +20,9 @@ PlanTargets::PlanTargets(const AgentContext& context, std::span<const Status> be
       widest_(beliefs_.slaves.widest()),
       targets_by_position_(below.size()) {
   kinds_ = beliefs_.slaves.kinds();
+  for (const Submaster& submaster : beliefs_.submasters) {
+    slots_by_position_.push_back(submaster.slots);
+  }
   for (std::size_t position = 0; position < below.size(); ++position) {
     if (const BranchSummary& summary = below[position].summary; summary.cores > 0) {
       widest_ = std::max(widest_, summary.widest);
@@ -179,11 +182,13 @@ MeanCosts PlanTargets::mean_costs() const {
 }
 
 std::optional<std::size_t> PlanTargets::position_below(SlotId slot) const {
-  const std::vector<Submaster>& all = beliefs_.submasters;
-  const auto after = std::ranges::upper_bound(
-      all, slot, {}, [](const Submaster& submaster) { return submaster.slots.front(); });
-  return after != all.begin() && (after - 1)->slots.contains(slot)
-             ? std::optional(static_cast<std::size_t>(after - 1 - all.begin()))
+  // Tasks lie at random, so a search by branches would mispredict at every other step.
+  std::size_t position = 0;
+  for (std::size_t count = slots_by_position_.size(); count > 1; count -= count / 2) {
+    position += slots_by_position_[position + (count / 2)].front() <= slot ? count / 2 : 0;
+  }
+  return !slots_by_position_.empty() && slots_by_position_[position].contains(slot)
+             ? std::optional(position)
              : std::nullopt;
 }
 

@@ -86,6 +86,7 @@ class PlanTargets {
   std::vector<IdRange<TargetId>> clusters_;
   std::vector<std::size_t> positions_;
   std::vector<std::optional<TargetId>> targets_by_position_;
+  std::vector<IdRange<SlotId>> slots_by_position_;
 
   // Where summaries have windows: targets_ by its own type, and what the agent makes of it.
   SlotTargets* timelines_ = nullptr;

@@ -25,6 +25,11 @@ Planner::Planner(const AgentContext& context)
         always_wants_reply_ || (!submaster.manages_slaves && !context.rules.control);
     below_.push_back({submaster.summary, submaster.first_windows});
   }
+  const Rules& rules = context.rules;
+  if (rules.is_instant() && rules.reserves_cores() && !always_wants_reply_ && !rules.takes_bids() &&
+      !rules.scheduler.is_plugged_in && context.decisions == nullptr) {
+    unsent_.resize(context.beliefs.submasters.size());
+  }
   rebuild();
 }
 
@@ -32,6 +37,33 @@ void Planner::open(std::shared_ptr<const JobEstimate> job, PlanId plan) {
   view_.open(job);
   in_hand_.job = std::move(job);
   in_hand_.plan = plan;
+}
+
+void Planner::close() {
+  for (const std::size_t position : with_unsent_) {
+    send_unsent(position);
+  }
+  with_unsent_.clear();
+  view_.close();
+}
+
+void Planner::send_unsent(std::size_t position) {
+  constexpr std::size_t kPrefetchedAhead = 8;
+  const std::vector<TaskId> tasks = std::exchange(unsent_[position], {});
+  for (std::size_t next = 0; next < tasks.size(); ++next) {
+    in_hand_.job->work.prefetch(tasks[std::min(next + kPrefetchedAhead, tasks.size() - 1)]);
+    context_.out.send(context_.beliefs.submasters[position].id, request_for(tasks[next]));
+  }
+}
+
+Message Planner::request_for(TaskId task) const {
+  Message message(std::in_place_type<PlacementRequest>);
+  auto& request = std::get<PlacementRequest>(message);
+  request.job = in_hand_.job;
+  request.plan = in_hand_.plan;
+  request.task = task;
+  request.time = in_hand_.time;
+  return message;
 }
 
 void Planner::place(TaskId task, std::span<const TaskId> later) {
@@ -138,24 +170,41 @@ void Planner::choose() {
 }
 
 void Planner::ask(const Offer& offer) {
-  const Rules& rules = context_.rules;
-  const Submaster& asked = submaster(offer);
+  const std::size_t position = targets_->position(offer.target);
+  const Submaster& asked = context_.beliefs.submasters[position];
   view_.tell(in_hand_.task, inquiry_.request, offer, !inquiry_.choice);
   ++context_.figures.messages_out;
   inquiry_.asking = offer;
+  state_ = State::kAsking;
 
+  const bool wants_reply = in_hand_.wants_reply || always_wants_reply_ ||
+                           in_hand_.job->width(in_hand_.task) > 1 ||
+                           inquiry_.request.needs != nullptr;
+  if (unsent_.empty()) {
+    send_request(asked, offer, wants_reply);
+  } else if (wants_reply) {
+    send_unsent(position);
+    send_request(asked, offer, wants_reply);
+  } else {
+    if (unsent_[position].empty()) {
+      with_unsent_.push_back(position);
+    }
+    unsent_[position].push_back(in_hand_.task);
+  }
+  if (!wants_reply) {
+    inquiry_.best = offer;
+    finish({offer.finish, offer.finish, {asked.slots.front(), asked.site}});
+  }
+}
+
+void Planner::send_request(const Submaster& asked, const Offer& offer, bool wants_reply) {
+  const Rules& rules = context_.rules;
   const bool is_bound = rules.mode.has_windows() && !inquiry_.choice;
-  Message message(std::in_place_type<PlacementRequest>);
+  Message message = request_for(in_hand_.task);
   auto& request = std::get<PlacementRequest>(message);
-  request.job = in_hand_.job;
-  request.plan = in_hand_.plan;
-  request.task = in_hand_.task;
-  request.time = in_hand_.time;
   request.to_beat = inquiry_.request.to_beat;
   request.commit_by = std::min(in_hand_.commit_by, is_bound ? finish_to_meet(offer) : kNever);
-  const bool wants_reply = request.wants_reply = in_hand_.wants_reply || always_wants_reply_ ||
-                                                 in_hand_.job->width(in_hand_.task) > 1 ||
-                                                 inquiry_.request.needs != nullptr;
+  request.wants_reply = wants_reply;
   const bool needs_inputs =
       rules.mode.plans_times() || !asked.manages_slaves || rules.scheduler.is_plugged_in;
   if (needs_inputs && context_.beliefs.is_master()) {
@@ -164,12 +213,7 @@ void Planner::ask(const Offer& offer) {
   } else if (needs_inputs) {
     request.inputs = in_hand_.inputs;
   }
-  state_ = State::kAsking;
   context_.out.send(asked.id, std::move(message));
-  if (!wants_reply) {
-    inquiry_.best = offer;
-    finish({offer.finish, offer.finish, {asked.slots.front(), asked.site}});
-  }
 }
 
 void Planner::hear(const Quote& quote) {

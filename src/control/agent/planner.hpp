@@ -18,6 +18,7 @@ class Planner {
 
   // For the master.
   void open(std::shared_ptr<const JobEstimate> job, PlanId plan);
+  void close();
   bool has_targets() const { return targets_->widest() > 0; }
   /// Once it is no longer busy, the task is in the ledger, unless no cluster can hold it.
   /// `later` are the tasks that follow, as far as they are known.
@@ -85,6 +86,9 @@ class Planner {
   Offer select();
   void choose();
   void ask(const Offer& offer);
+  Message request_for(TaskId task) const;
+  void send_request(const Submaster& asked, const Offer& offer, bool wants_reply);
+  void send_unsent(std::size_t position);
   void conclude();
   void reserve();
   void finish(const PlacedTask& placed);
@@ -119,6 +123,11 @@ class Planner {
 
   PlacementRequest in_hand_;
   Inquiry inquiry_;
+  /// Where messages take no time, nobody can tell when a request that wants no reply was sent. So
+  /// each submaster gets its tasks together, and its records stay in the processor's cache. This is
+  /// by position, and otherwise empty.
+  std::vector<std::vector<TaskId>> unsent_;
+  std::vector<std::size_t> with_unsent_;
   tsl::robin_map<TaskRef, Choice, IdHash> choices_;
   bool keeps_choices_;
 

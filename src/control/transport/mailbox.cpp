@@ -10,6 +10,7 @@ Mailbox::Mailbox(Transport& transport, Beliefs beliefs, const SiteRoutes& routes
                  DecisionSink* decisions)
     : transport_(transport),
       costs_(transport.rules_.control),
+      is_instant_(transport.rules_.is_instant()),
       id_(beliefs.id),
       agent_(std::move(beliefs), transport.rules_, routes, *this, transport.observer_, decisions) {
   if (costs_) {
@@ -55,7 +56,7 @@ Seconds Mailbox::publish(Happening what) {
 }
 
 Seconds Mailbox::dispatch() {
-  return transport_.information_->dispatch(id_, now());
+  return is_instant_ ? transport_.events_.now() : transport_.information_->dispatch(id_, now());
 }
 
 void Mailbox::set_timer(Seconds time, Step step) {
@@ -66,15 +67,23 @@ void Mailbox::await_heartbeat() {
   transport_.awaiting_heartbeat_.insert(id_);
 }
 
-void Mailbox::hand_over(Happening what, Step learn, bool is_event) {
-  if (const Seconds visible = publish(what); visible > now()) {
-    set_timer(visible, [this, learn = std::move(learn), is_event] { show(learn, is_event); });
-  } else {
-    show(std::move(learn), is_event);
+void Mailbox::hand_over(Happening what, Step&& learn, bool is_event) {
+  if (!is_instant_) {
+    if (const Seconds visible = publish(what); visible > now()) {
+      show_at(visible, std::move(learn), is_event);
+      return;
+    }
   }
+  show(std::move(learn), is_event);
 }
 
-void Mailbox::show(Step learn, bool is_event) {
+void Mailbox::show_at(Seconds time, Step&& learn, bool is_event) {
+  set_timer(time, [this, learn = std::move(learn), is_event]() mutable {
+    show(std::move(learn), is_event);
+  });
+}
+
+void Mailbox::show(Step&& learn, bool is_event) {
   shown_.push_back(std::move(learn));
   if (is_event) {
     has_event_ = true;

@@ -49,8 +49,8 @@ class Mailbox final : public Outbox {
   bool is_sending_files() const override;
   void send(NodeId agent, Message&& message) override;
   void order(Order&& order) override;
-  void post(Happening what, Step learn) override { hand_over(what, std::move(learn), true); }
-  void note(Happening what, Step learn) override { hand_over(what, std::move(learn), false); }
+  void post(Happening what, Step&& learn) override { hand_over(what, std::move(learn), true); }
+  void note(Happening what, Step&& learn) override { hand_over(what, std::move(learn), false); }
   Seconds publish(Happening what) override;
   Seconds dispatch() override;
   void set_timer(Seconds time, Step step) override;
@@ -63,8 +63,9 @@ class Mailbox final : public Outbox {
     Message message;
   };
 
-  void hand_over(Happening what, Step learn, bool is_event);
-  void show(Step learn, bool is_event);
+  void hand_over(Happening what, Step&& learn, bool is_event);
+  void show_at(Seconds time, Step&& learn, bool is_event);
+  void show(Step&& learn, bool is_event);
   void pay(Activity activity, const MessageSize& size);
   /// Returns false if the agent is busy before it has taken this cycle's messages.
   bool read_messages();
@@ -83,6 +84,7 @@ class Mailbox final : public Outbox {
 
   Transport& transport_;
   const std::optional<ControlCosts>& costs_;
+  bool is_instant_;  ///< Control is free, and news shows at once.
   NodeId id_;
   Agent agent_;
 

@@ -76,6 +76,9 @@ void Mailbox::send_batch(HostId host) {
 }
 
 void Mailbox::send_batches() {
+  if (!costs_) {
+    return;
+  }
   for (const HostId host : orders_.take_receivers()) {
     send_batch(host);
   }

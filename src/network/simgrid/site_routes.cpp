@@ -65,6 +65,11 @@ Links SimGridPlatform::links_of(const Way& way) const {
 }
 
 Route SimGridPlatform::route(SiteId from, SiteId to) const {
+  // Plans ask this several times for each task.
+  if (const std::vector<KnownRoute>& row = sites_[from].routes;
+      topologies_.empty() && !row.empty() && row[index(to)].is_known) {
+    return row[index(to)].stated;
+  }
   return known_route(from, to).stated;
 }
 

@@ -81,7 +81,7 @@ void ScheduleRecorder::job_arrived(const Job& job) {
   if (job.workflow_class) {
     schedule_.workflow_names.try_emplace(job.workflow_class->id, job.workflow_class->name);
   }
-  latest_.add(job.id, {IdVector<TaskId, BarId>(job.workflow->runtimes.size(), kNoBar)});
+  latest_.add(job.id, IdVector<TaskId, BarId>(job.workflow->runtimes.size(), kNoBar));
 }
 
 HostId ScheduleRecorder::host_of(BarId bar) const {

@@ -23,9 +23,9 @@ class Optimal final : public Scheduler {
         shortest_schedule(problem_, level().routes(), most_steps_);
     if (!schedule) {
       fail(
-          fmt::format("{} steps did not prove a schedule the best; allow more with "
+          fmt::format("{} step{} did not prove a schedule the best; allow more with "
                       "optimal:steps=N, or take fewer tasks",
-                      most_steps_));
+                      most_steps_, most_steps_ == 1 ? "" : "s"));
     }
     std::vector<TaskId> order;
     for (const SmallSchedule::Step& step : schedule->steps) {

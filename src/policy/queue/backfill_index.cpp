@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <utility>
 
 namespace echelon {
 
@@ -9,7 +10,10 @@ void BackfillIndex::Lane::set(std::size_t position, Flops work) {
   std::size_t node = capacity() + position;
   least_[node] = work;
   for (node /= 2; node > 0; node /= 2) {
-    least_[node] = std::min(least_[2 * node], least_[(2 * node) + 1]);
+    const Flops least = std::min(least_[2 * node], least_[(2 * node) + 1]);
+    if (std::exchange(least_[node], least) == least) {
+      return;
+    }
   }
 }
 
@@ -72,8 +76,11 @@ void BackfillIndex::Lane::insert(std::uint64_t order, Flops work) {
 
 void BackfillIndex::Lane::erase(std::uint64_t order) {
   --waiting_;
-  set(static_cast<std::size_t>(std::ranges::lower_bound(orders_, order) - orders_.begin()),
-      Flops::infinite());
+  if (likely_next_ >= orders_.size() || orders_[likely_next_] != order || has_left(likely_next_)) {
+    likely_next_ =
+        static_cast<std::size_t>(std::ranges::lower_bound(orders_, order) - orders_.begin());
+  }
+  set(likely_next_++, Flops::infinite());
 }
 
 std::optional<std::uint64_t> BackfillIndex::Lane::first(Flops most_work) const {

@@ -41,6 +41,7 @@ class BackfillIndex {
     std::vector<std::uint64_t> orders_;
     std::vector<Flops> least_;  ///< A heap from index 1. Tasks that have left are infinite.
     std::size_t waiting_ = 0;
+    std::size_t likely_next_ = 0;  ///< To leave: the place after that of the last.
   };
 
   std::map<std::size_t, Lane> lanes_;

@@ -1,5 +1,6 @@
 #include <algorithm>
 #include <deque>
+#include <utility>
 
 #include "policy/queue/backfill_index.hpp"
 
@@ -11,35 +12,44 @@ namespace {
 class Easy final : public QueuePolicy {
  public:
   void push(const WaitingTask& task, const Cores& /*cores*/) override {
-    line_.emplace_hint(line_.end(), task.order, task);
-    unindexed_.insert(std::ranges::upper_bound(unindexed_, task.order), task.order);
+    are_fresh_sorted_ = are_fresh_sorted_ && (fresh_.empty() || fresh_.back().order < task.order);
+    fresh_.push_back(task);
   }
 
   Seconds schedule(Seconds now, Cores& cores) override {
-    while (!line_.empty()) {
-      const auto partition = best_free_partition(cores.partitions(), line_.begin()->second.width);
+    sort_fresh();
+    while (!line_.empty() || !fresh_.empty()) {
+      const bool is_fresh =
+          line_.empty() || (!fresh_.empty() && fresh_.front().order < line_.begin()->first);
+      const WaitingTask& first = is_fresh ? fresh_.front() : line_.begin()->second;
+      const auto partition = best_free_partition(cores.partitions(), first.width);
       if (!partition) {
         backfill(now, cores);
         break;
       }
-      start(line_.begin(), *partition, cores);
+      if (is_fresh) {
+        cores.start(first, *partition);
+        fresh_.pop_front();
+      } else {
+        start(line_.begin(), *partition, cores);
+      }
     }
-
     return kNever;
   }
 
   std::vector<WaitingTask> drain() override {
     index_.clear();
-    unindexed_.clear();
-
-    return take_all(line_);
+    std::vector<WaitingTask> all = take_all(line_, {fresh_.begin(), fresh_.end()});
+    if (!std::exchange(fresh_, {}).empty()) {
+      std::ranges::sort(all, {}, &WaitingTask::order);
+    }
+    return all;
   }
 
   std::optional<WaitingTask> take_newest() override {
+    line_up_fresh();
     const std::optional<WaitingTask> task = take_last(line_);
-    if (task && !unindexed_.empty() && unindexed_.back() == task->order) {
-      unindexed_.pop_back();
-    } else if (task) {
+    if (task) {
       index_.erase(*task);
     }
     return task;
@@ -47,7 +57,7 @@ class Easy final : public QueuePolicy {
 
   bool reserves() const override { return true; }
   std::unique_ptr<QueuePolicy> by_host() const override { return make_easy_by_host(); }
-  bool has_waiting(TaskKind /*kind*/) const override { return !line_.empty(); }
+  bool has_waiting(TaskKind /*kind*/) const override { return !line_.empty() || !fresh_.empty(); }
 
  private:
   struct Shadow {
@@ -58,12 +68,22 @@ class Easy final : public QueuePolicy {
 
   void start(TaskLine::iterator task, std::size_t partition, Cores& cores) {
     cores.start(task->second, partition);
-    if (unindexed_.empty() || unindexed_.front() != task->first) {
-      index_.erase(task->second);
-    } else {
-      unindexed_.pop_front();
-    }
+    index_.erase(task->second);
     line_.erase(task);
+  }
+
+  void sort_fresh() {
+    if (!std::exchange(are_fresh_sorted_, true)) {
+      std::ranges::sort(fresh_, {}, &WaitingTask::order);
+    }
+  }
+
+  void line_up_fresh() {
+    sort_fresh();
+    for (; !fresh_.empty(); fresh_.pop_front()) {
+      line_.emplace_hint(line_.end(), fresh_.front().order, fresh_.front());
+      index_.insert(fresh_.front());
+    }
   }
 
   static Shadow shadow_of(std::size_t width, Seconds now, std::span<const Partition> partitions) {
@@ -87,9 +107,7 @@ class Easy final : public QueuePolicy {
 
   void backfill(Seconds now, Cores& cores) {
     const std::span<const Partition> partitions = cores.partitions();
-    for (; !unindexed_.empty(); unindexed_.pop_front()) {
-      index_.insert(line_.at(unindexed_.front()));
-    }
+    line_up_fresh();
     if (!best_free_partition(partitions, index_.narrowest())) {
       return;
     }
@@ -120,8 +138,9 @@ class Easy final : public QueuePolicy {
 
   TaskLine line_;
   BackfillIndex index_;
-  /// The orders of new tasks, rising. Many start at once, and never need the index.
-  std::deque<std::uint64_t> unindexed_;
+  /// New tasks. Many start at once, and never need the line or the index.
+  std::deque<WaitingTask> fresh_;
+  bool are_fresh_sorted_ = true;
 };
 
 }  // namespace

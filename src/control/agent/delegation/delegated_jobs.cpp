@@ -50,7 +50,7 @@ void DelegatedJobs::admit(std::shared_ptr<const JobEstimate> estimate) {
     context_.out.send(kMaster, JobNotice{id, JobNotice::Kind::kHasBarrier, estimate->replicas});
   }
   const std::size_t tasks = estimate->graph.task_count();
-  jobs_.add(id, {{std::move(estimate)}, tasks});
+  jobs_.add(id, Job{{std::move(estimate)}, tasks});
   hand_out(id);
 }
 
