@@ -104,10 +104,10 @@ const Figure& figure_of(const FigureParts& parts) {
 }
 
 std::optional<double> value_of(const FigureParts& parts, const WatchedGroup& group,
-                               const Meter& meter, std::size_t cores) {
+                               const Meter& meter, std::size_t cores, double long_run_load) {
   const JobGroup& jobs = group.measured;
   if (parts.form == Form::kBacklogGrowth) {
-    return group.backlog.growth(meter.arrival_period());
+    return group.backlog.growth(meter.arrival_period(), parts.jobs.is_all() ? long_run_load : 0);
   }
   if (parts.form == Form::kShareWithin) {
     const std::uint64_t timely =
@@ -164,12 +164,12 @@ std::vector<JobClass> classes_of(std::span<const Figure* const> figures) {
   return classes;
 }
 
-void AskedValues::read(const Meter& meter, std::size_t cores) {
+void AskedValues::read(const Meter& meter, std::size_t cores, double long_run_load) {
   values.clear();
   for (const Figure* figure : figures) {
     const FigureParts parts = parts_of(*figure);
     const auto group = std::ranges::find(meter.watched(), parts.jobs, &WatchedGroup::jobs);
-    values.push_back(value_of(parts, *group, meter, cores));
+    values.push_back(value_of(parts, *group, meter, cores, long_run_load));
   }
 }
 

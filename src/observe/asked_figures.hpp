@@ -44,8 +44,8 @@ struct AskedValues {
   /// In the same order. A class that measures no job has only its counts and its utilization.
   std::vector<std::optional<double>> values = {};
 
-  /// The meter must have watched classes_of(figures).
-  void read(const Meter& meter, std::size_t cores);
+  /// The meter must have watched classes_of(figures). For the load, see BacklogTrend::growth().
+  void read(const Meter& meter, std::size_t cores, double long_run_load);
 };
 
 }  // namespace echelon

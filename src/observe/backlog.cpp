@@ -35,7 +35,7 @@ void BacklogTrend::serve(Seconds from, Seconds to, Seconds work) {
   }
 }
 
-double BacklogTrend::growth(const ArrivalPeriod& period) const {
+double BacklogTrend::growth(const ArrivalPeriod& period, double long_run_load) const {
   if (streams_[0].arrivals.size() + streams_[1].arrivals.size() < kFewestJobsForTrend ||
       period.instants < 2 || offered() == Seconds()) {
     return 0;
@@ -43,7 +43,9 @@ double BacklogTrend::growth(const ArrivalPeriod& period) const {
   const Load own = load(period);
   const double overload = 1 - (1 / own.rate);
   // Beyond all cores, the share that is left over is known exactly.
-  return std::max(overload > kSameWork ? overload : excess(own, period), rise(period));
+  const double seen = std::max(overload > kSameWork ? overload : excess(own, period), rise(period));
+  // A short run may draw only the quiet hours of a load that no platform of this size can bear.
+  return seen == 0 && long_run_load > 1 + kSameRate ? 1 - (1 / long_run_load) : seen;
 }
 
 // The jobs of the last instant get a mean gap for their work, as the others have had one.

@@ -27,7 +27,8 @@ class BacklogTrend {
   void hold(Seconds from, Seconds to, Seconds work);
 
   /// The share of the arriving work that piles up; zero unless the backlog keeps growing.
-  double growth(const ArrivalPeriod& period) const;
+  /// `long_run_load` is the share of the platform that the jobs' model offers, or zero.
+  double growth(const ArrivalPeriod& period, double long_run_load = 0) const;
 
  private:
   struct Step {

@@ -229,7 +229,7 @@ Metrics Laboratory::carry_out(Trial trial, const Recorders& recorders) const {
     *recorders.agents = simulation->agents();
   }
   if (recorders.asked != nullptr) {
-    recorders.asked->read(simulation->meter(), platform.slot_count());
+    recorders.asked->read(simulation->meter(), platform.slot_count(), submissions_.long_run_load());
   }
   Metrics metrics = simulation->result();
   metrics.jobs.skipped = submissions_.skipped();

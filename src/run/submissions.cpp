@@ -217,7 +217,7 @@ Seconds Submissions::admitted_core_seconds(const Log& log) const {
 }
 
 // All the work is held against the time over which the longest stream arrives.
-void Submissions::warn_of_overload() const {
+double Submissions::offered_load() const {
   Seconds work;
   Seconds span;
   const auto add = [&](std::size_t jobs, Seconds length, Seconds service) {
@@ -238,7 +238,17 @@ void Submissions::warn_of_overload() const {
     span = std::max(span, length);
   }
   work += service_time(grown_.core_seconds);
-  const double offered = span == Seconds() ? 0 : work / span;
+  return span == Seconds() ? 0 : work / span;
+}
+
+double Submissions::long_run_load() const {
+  const bool has_fixed_arrivals = !settings_.scenario.arrivals.empty() && !arrivals_->is_random();
+  return log_ || has_fixed_arrivals ? 0 : offered_load();
+}
+
+void Submissions::warn_of_overload() const {
+  const bool has_arrivals = !settings_.scenario.arrivals.empty();
+  const double offered = offered_load();
   if (offered <= 1 + 1e-9) {
     return;
   }
@@ -257,23 +267,24 @@ void Submissions::warn_of_overload() const {
 std::unique_ptr<JobSource> Submissions::open_ungrown(
     std::vector<WeightedWorkflow> workflows) const {
   const Speed speed = settings_.reference_speed;
-  auto jobs = std::make_unique<MergedJobs>();
+  std::vector<std::unique_ptr<JobSource>> jobs;
   if (arrivals_) {
-    jobs->add(std::make_unique<WorkflowSubmissions>(std::move(workflows), speed, arrivals_, seed_));
+    jobs.push_back(
+        std::make_unique<WorkflowSubmissions>(std::move(workflows), speed, arrivals_, seed_));
   }
   if (generator_) {
-    jobs->add(std::make_unique<RigidJobs>(std::make_unique<GeneratedRecords>(*generator_, seed_),
-                                          speed, Seconds()));
+    jobs.push_back(std::make_unique<RigidJobs>(
+        std::make_unique<GeneratedRecords>(*generator_, seed_), speed, Seconds()));
   }
   if (resampler_) {
-    jobs->add(std::make_unique<RigidJobs>(resampler_->open(seed_), speed, Seconds()));
+    jobs.push_back(std::make_unique<RigidJobs>(resampler_->open(seed_), speed, Seconds()));
   } else if (log_) {
-    jobs->add(std::make_unique<RigidJobs>(log_->open(), speed, log_->totals().first_submit));
+    jobs.push_back(std::make_unique<RigidJobs>(log_->open(), speed, log_->totals().first_submit));
   }
   if (mix_) {
-    jobs->add(mix_->open(speed, seed_));
+    jobs.push_back(mix_->open(speed, seed_));
   }
-  return jobs;
+  return merged(std::move(jobs));
 }
 
 std::unique_ptr<JobSource> Submissions::open(std::vector<WeightedWorkflow> workflows) const {

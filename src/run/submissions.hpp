@@ -36,6 +36,9 @@ class Submissions {
                ? 0
                : static_cast<double>(arrivals_->jobs()) / arrivals_->span().value();
   }
+  /// The share of the platform that the jobs offer on average, if all are drawn at random; else
+  /// zero.
+  double long_run_load() const;
   /// Null if there is none.
   const Log* log() const { return log_ ? &*log_ : nullptr; }
   bool has_jobs_outside_log() const { return arrivals_ || generator_ || mix_; }
@@ -54,6 +57,7 @@ class Submissions {
   /// The time over which rigid jobs arrive, if they are a stream.
   std::optional<Seconds> rigid_span() const;
   std::size_t rigid_count() const;
+  double offered_load() const;
   void warn_of_overload() const;
   Seconds service_time(Seconds core_seconds) const;
   Seconds workflow_service_time(bool counts_rejected) const;

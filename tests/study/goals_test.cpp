@@ -115,6 +115,23 @@ TEST_F(ClassGoals, ALoadBeyondThePlatformMeetsNoGoal) {
   EXPECT_EQ(swept(study + "--goal 'makespan<=2d'")["points"][1]["meets_goals"], true);
 }
 
+// Jobs of an hour at 30 a day leave a fifth of their work over, though some short runs draw fewer.
+TEST_F(ClassGoals, ARandomLoadBeyondThePlatformGrowsInEveryDraw) {
+  for (int seed = 1; seed <= 12; ++seed) {
+    const auto point = swept(
+        "--platform clusters:hosts=1 --workflow random:tasks=1,min_cost=3600,max_cost=3600 "
+        "--arrivals poisson:jobs=20,rate=30/d --goal 'max_wait<=1d' --seed " +
+        std::to_string(seed))["points"][0];
+    EXPECT_GT(point["figures"]["backlog_growth"]["mean"], 0) << seed;
+  }
+  BacklogTrend quiet;
+  for (int job = 0; job < 20; ++job) {
+    quiet.offer(Seconds(10 * job), Seconds(1), true);
+  }
+  EXPECT_EQ(quiet.growth({Seconds(), Seconds(190), 20}, 1), 0);
+  EXPECT_DOUBLE_EQ(quiet.growth({Seconds(), Seconds(190), 20}, 1.25), 0.2);
+}
+
 // Of four cores, jobs of three leave one idle, so they pile up though they offer only 90%.
 TEST_F(ClassGoals, ABacklogGrowsBelowFullLoadToo) {
   std::vector<Logged> jobs;
