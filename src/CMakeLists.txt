@@ -71,6 +71,9 @@ echelon_module(run USES model stats io formats generate kernel policy control ne
 echelon_module(study USES model stats io formats generate fitting control network cluster config observe run
                LINKS Boost::headers nlohmann_json::nlohmann_json PkgConfig::Nettle)
 
+# A study spends its time in the runs that it starts. Its own code takes half as long to compile so.
+target_compile_options(echelon_study PRIVATE $<$<CONFIG:Release>:-O1>)
+
 include(observe/report/assets.cmake)
 
 target_compile_definitions(echelon_study PRIVATE ECHELON_VERSION="${PROJECT_VERSION}")

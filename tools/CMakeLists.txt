@@ -4,6 +4,7 @@ list(FILTER command_sources EXCLUDE REGEX "/(main|allocation|python_handover)\\.
 add_library(echelon_commands STATIC ${command_sources})
 target_include_directories(echelon_commands PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_link_libraries(echelon_commands PUBLIC echelon::echelon PRIVATE CLI11::CLI11 fmt::fmt spdlog::spdlog)
+target_compile_options(echelon_commands PRIVATE $<$<CONFIG:Release>:-O1>)
 set_target_properties(echelon_commands PROPERTIES POSITION_INDEPENDENT_CODE ON)
 
 add_executable(echelon cli/main.cpp cli/allocation.cpp cli/python_handover.cpp)
