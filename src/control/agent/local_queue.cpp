@@ -162,7 +162,6 @@ Seconds LocalQueue::launch(BookingId id, Speed pace, std::optional<Straggler> ba
     waiting_cores_ -= task.width;
   }
   running_work_ += task.work * task.width;
-  policy_->took(booking.slots, finish);
   policy_->started({task, to_id<StartId>(index(id)), booking.slots, finish, backs_up.has_value()});
   if (task.kind != TaskKind::kOrdinary) {
     ++running_[host].at(index(task.kind));
@@ -212,10 +211,8 @@ void LocalQueue::release(BookingId id, bool is_done) {
   if (books_) {
     books_->give_back(shares_of(booking), booking.end->first);
   }
-  policy_->ended(booking.partition, task.width, booking.end->first, context_.out.now());
-  policy_->freed(booking.slots, context_.out.now());
-  policy_->released(to_id<StartId>(index(id)), context_.out.now());
-  policy_->stopped(to_id<StartId>(index(id)), is_done);
+  policy_->stopped({task, to_id<StartId>(index(id)), booking.partition, booking.slots,
+                    booking.end->first, context_.out.now(), is_done});
   partition.ends.erase(booking.end);
   running_work_ -= task.work * task.width;
   if (task.kind != TaskKind::kOrdinary) {

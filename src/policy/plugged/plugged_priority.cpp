@@ -65,15 +65,9 @@ class Reordered final : public QueuePolicy {
   bool has_waiting(TaskKind kind) const override {
     return !arrived_.empty() || policy_->has_waiting(kind);
   }
-  void ended(std::size_t partition, std::uint32_t width, Seconds expected, Seconds now) override {
-    policy_->ended(partition, width, expected, now);
-  }
-  void released(StartId run, Seconds now) override { policy_->released(run, now); }
-  void stopped(StartId run, bool is_done) override { policy_->stopped(run, is_done); }
+  void stopped(const Stopped& run) override { policy_->stopped(run); }
   void given_up(JobId job) override { policy_->given_up(job); }
   void disturbed() override { policy_->disturbed(); }
-  void took(const SlotRanges& slots, Seconds end) override { policy_->took(slots, end); }
-  void freed(const SlotRanges& slots, Seconds now) override { policy_->freed(slots, now); }
   void roster_changed() override { policy_->roster_changed(); }
   bool reserves() const override { return policy_->reserves(); }
   double slow_start() const override { return policy_->slow_start(); }

@@ -50,12 +50,12 @@ class Conservative final : public QueuePolicy {
     return reserved_.size() > 0 || !unreserved_.empty();
   }
 
-  void ended(std::size_t partition, std::uint32_t width, Seconds expected, Seconds now) override {
-    if (expected > now && !is_void_) {
-      reserved_.gain(partition, width, now, expected);
+  void stopped(const Stopped& run) override {
+    if (run.expected > run.time && !is_void_) {
+      reserved_.gain(run.partition, run.task.width, run.time, run.expected);
       has_slack_ = true;
     }
-    is_void_ = is_void_ || expected < now;
+    is_void_ = is_void_ || run.expected < run.time;
   }
 
   void disturbed() override { is_void_ = true; }

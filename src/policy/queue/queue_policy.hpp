@@ -45,6 +45,17 @@ struct Started {
   bool is_backup;
 };
 
+/// An attempt whose cores are free again.
+struct Stopped {
+  const WaitingTask& task;
+  StartId id;
+  std::size_t partition;
+  const SlotRanges& slots;
+  Seconds expected;  ///< The end that Started gave.
+  Seconds time;
+  bool is_done;
+};
+
 /// The cores of one cluster, as last reported. No task spans two partitions.
 struct Partition {
   std::size_t cores = 0;
@@ -125,26 +136,18 @@ class QueuePolicy {
   /// Whether a task waits that would go before a backup of this kind.
   virtual bool has_waiting(TaskKind kind) const = 0;
 
-  /// A task ended that was expected to at `expected`.
-  virtual void ended(std::size_t /*partition*/, std::uint32_t /*width*/, Seconds /*expected*/,
-                     Seconds /*now*/) {}
-  /// The same for a policy that tells its tasks apart. It hears of backups too.
-  virtual void released(StartId /*run*/, Seconds /*now*/) {}
+  // These tell of each attempt, whoever has started it, and of backups too.
+  virtual void started(const Started& /*run*/) {}
+  virtual void stopped(const Stopped& /*run*/) {}
+
+  virtual void given_up(JobId /*job*/) {}
   /// The cores changed, or somebody else took some.
   virtual void disturbed() {}
-
-  // For a policy that follows each attempt, whoever has started it.
-  virtual void started(const Started& /*run*/) {}
-  virtual void stopped(StartId /*run*/, bool /*is_done*/) {}
-  virtual void given_up(JobId /*job*/) {}
+  /// Comes before disturbed() if the cores changed.
+  virtual void roster_changed() {}
 
   /// Returns whether it has priorities of its own, and lets this one take their place.
   virtual bool take_priority(const PluggedPriority& /*priority*/) { return false; }
-
-  // For a policy that follows each core.
-  virtual void took(const SlotRanges& /*slots*/, Seconds /*end*/) {}
-  virtual void freed(const SlotRanges& /*slots*/, Seconds /*now*/) {}
-  virtual void roster_changed() {}
 
   /// Whether it holds cores back for waiting tasks.
   virtual bool reserves() const { return false; }

@@ -231,7 +231,9 @@ void SiteQueue::remove_started(std::size_t count) {
   line_.erase(line_.begin(), kept.base());
 }
 
-void SiteQueue::released(StartId id, Seconds now) {
+void SiteQueue::stopped(const Stopped& attempt) {
+  const StartId id = attempt.id;
+  const Seconds now = attempt.time;
   if (index(id) >= running_.size() || running_[index(id)].terms == nullptr) {
     disturbed();
     return;

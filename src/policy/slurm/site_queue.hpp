@@ -26,7 +26,7 @@ class SiteQueue final : public QueuePolicy {
   bool has_waiting(TaskKind /*kind*/) const override {
     return !(line_.empty() && arrived_.empty() && held_.empty());
   }
-  void released(StartId id, Seconds now) override;
+  void stopped(const Stopped& attempt) override;
   void disturbed() override { is_disturbed_ = true; }
   bool reserves() const override { return true; }
   bool take_priority(const PluggedPriority& priority) override {

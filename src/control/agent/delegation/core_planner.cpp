@@ -134,19 +134,20 @@ void CorePlanner::watch(std::size_t leaf) {
   }
 }
 
-void CorePlanner::took(const SlotRanges& slots, Seconds end) {
-  for_each_slot(slots, [&](SlotId slot) {
+void CorePlanner::started(const Started& run) {
+  for_each_slot(run.slots, [&](SlotId slot) {
     Core& core = cores_[leaf_of(slot)];
     core.is_busy = true;
-    core.expected = starting_.value_or(end);
+    core.expected = starting_.value_or(run.end);
     core.busy_until = looks_ahead_ ? core.expected : kNever;
     update(leaf_of(slot));
     watch(leaf_of(slot));
   });
 }
 
-void CorePlanner::freed(const SlotRanges& slots, Seconds now) {
-  for_each_slot(slots, [&](SlotId slot) {
+void CorePlanner::stopped(const Stopped& run) {
+  const Seconds now = run.time;
+  for_each_slot(run.slots, [&](SlotId slot) {
     Core& core = cores_[leaf_of(slot)];
     core.is_busy = false;
     error_ += (Seconds(std::abs((now - core.expected).value())) - error_) * kWeightOfLatest;

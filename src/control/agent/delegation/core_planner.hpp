@@ -25,8 +25,8 @@ class CorePlanner final : public QueuePolicy, private SearchTree::Leaves {
   std::vector<WaitingTask> drain() override;
   bool has_waiting(TaskKind /*kind*/) const override { return !ready_.empty(); }
 
-  void took(const SlotRanges& slots, Seconds end) override;
-  void freed(const SlotRanges& slots, Seconds now) override;
+  void started(const Started& run) override;
+  void stopped(const Stopped& run) override;
   void roster_changed() override;
 
  private:

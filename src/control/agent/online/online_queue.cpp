@@ -101,7 +101,8 @@ void OnlineQueue::started(const Started& run) {
   }
 }
 
-void OnlineQueue::stopped(StartId id, bool is_done) {
+void OnlineQueue::stopped(const Stopped& stop) {
+  const StartId id = stop.id;
   const auto entry = runs_.extract(id);
   if (!entry) {
     is_disturbed_ = true;
@@ -121,7 +122,7 @@ void OnlineQueue::stopped(StartId id, bool is_done) {
     }
   }
   Held* held = find(TaskRef{to_id<JobId>(task.job), to_id<TaskId>(task.task)});
-  if (held != nullptr && is_done) {
+  if (held != nullptr && stop.is_done) {
     finish(*held, run.attempt.host);
   } else if (held != nullptr && held->state == State::kRunning) {
     if (const std::vector<StartId> others = runs_of(task); others.empty()) {

@@ -18,7 +18,7 @@ class OnlineQueue final : public OnlineAgent, public QueuePolicy {
   std::vector<WaitingTask> drain() override;
   bool has_waiting(TaskKind kind) const override;
   void started(const Started& run) override;
-  void stopped(StartId id, bool is_done) override;
+  void stopped(const Stopped& stop) override;
   void given_up(JobId job) override { give_up(job); }
   void disturbed() override { is_disturbed_ = true; }
   void roster_changed() override;
