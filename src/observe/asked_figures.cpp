@@ -107,7 +107,9 @@ std::optional<double> value_of(const FigureParts& parts, const WatchedGroup& gro
                                const Meter& meter, std::size_t cores, double long_run_load) {
   const JobGroup& jobs = group.measured;
   if (parts.form == Form::kBacklogGrowth) {
-    return group.backlog.growth(meter.arrival_period(), parts.jobs.is_all() ? long_run_load : 0);
+    // The model's load counts jobs that node limits reject.
+    const bool has_whole_load = parts.jobs.is_all() && group.rejected == 0;
+    return group.backlog.growth(meter.arrival_period(), has_whole_load ? long_run_load : 0);
   }
   if (parts.form == Form::kShareWithin) {
     const std::uint64_t timely =

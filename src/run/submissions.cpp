@@ -1,5 +1,6 @@
 #include "run/submissions.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <utility>
 
@@ -218,6 +219,13 @@ Seconds Submissions::admitted_core_seconds(const Log& log) const {
 
 // All the work is held against the time over which the longest stream arrives.
 double Submissions::offered_load() const {
+  // With costs by host, a job's work depends on where it runs. What --grow adds to generated jobs
+  // is one draw, and no mean.
+  const bool has_costs = std::ranges::any_of(
+      workflows_, [](const WeightedWorkflow& each) { return each.workflow->costs != nullptr; });
+  if (has_costs || (generator_ && grown_.core_seconds != Seconds())) {
+    return 0;
+  }
   Seconds work;
   Seconds span;
   const auto add = [&](std::size_t jobs, Seconds length, Seconds service) {
@@ -243,7 +251,7 @@ double Submissions::offered_load() const {
 
 double Submissions::long_run_load() const {
   const bool has_fixed_arrivals = !settings_.scenario.arrivals.empty() && !arrivals_->is_random();
-  return log_ || has_fixed_arrivals ? 0 : offered_load();
+  return log_ || has_fixed_arrivals || grown_.core_seconds != Seconds() ? 0 : offered_load();
 }
 
 void Submissions::warn_of_overload() const {

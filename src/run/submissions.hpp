@@ -36,8 +36,7 @@ class Submissions {
                ? 0
                : static_cast<double>(arrivals_->jobs()) / arrivals_->span().value();
   }
-  /// The share of the platform that the jobs offer on average, if all are drawn at random; else
-  /// zero.
+  /// The share of the platform that random jobs offer on average; zero where no model tells that.
   double long_run_load() const;
   /// Null if there is none.
   const Log* log() const { return log_ ? &*log_ : nullptr; }
@@ -57,6 +56,7 @@ class Submissions {
   /// The time over which rigid jobs arrive, if they are a stream.
   std::optional<Seconds> rigid_span() const;
   std::size_t rigid_count() const;
+  /// As a share of the platform; zero if that cannot be told before the run.
   double offered_load() const;
   void warn_of_overload() const;
   Seconds service_time(Seconds core_seconds) const;

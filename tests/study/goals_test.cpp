@@ -132,6 +132,20 @@ TEST_F(ClassGoals, ARandomLoadBeyondThePlatformGrowsInEveryDraw) {
   EXPECT_DOUBLE_EQ(quiet.growth({Seconds(), Seconds(190), 20}, 1.25), 0.2);
 }
 
+// The first load is 80% of the platform. In the second, each job takes an hour on the first host
+// and 20 hours on the other, so 12 a day fill half of the first.
+TEST_F(ClassGoals, ABearableRandomLoadIsNotJudgedByAWrongMean) {
+  folder.write("one.dax", R"(<adag><job id="a" runtime="3600"/></adag>)");
+  folder.write("costs.csv", "task,c0-0,c0-1\na,3600,72000\n");
+  for (const std::string load :
+       {"--platform clusters:hosts=64 --workload genseq:jobs=100,utilization=1.6 --grow 0.5",
+        "--platform clusters:hosts=2 --mode flat --workflow one.dax --costs costs.csv "
+        "--arrivals poisson:jobs=500,rate=12/d"}) {
+    EXPECT_EQ(swept(load + " --goal 'max_wait<=1000d'")["points"][0]["meets_goals"], true) << load;
+    EXPECT_THAT(echelon("run " + load).err, testing::Not(testing::HasSubstr("the jobs offer")));
+  }
+}
+
 // Of four cores, jobs of three leave one idle, so they pile up though they offer only 90%.
 TEST_F(ClassGoals, ABacklogGrowsBelowFullLoadToo) {
   std::vector<Logged> jobs;
