@@ -26,7 +26,7 @@ Planner::Planner(const AgentContext& context)
     below_.push_back({submaster.summary, submaster.first_windows});
   }
   const Rules& rules = context.rules;
-  if (rules.is_instant() && rules.reserves_cores() && !always_wants_reply_ && !rules.takes_bids() &&
+  if (rules.is_instant() && rules.reserves_cores() && !always_wants_reply_ &&
       !rules.scheduler.is_plugged_in && context.decisions == nullptr) {
     unsent_.resize(context.beliefs.submasters.size());
   }
@@ -170,8 +170,7 @@ void Planner::choose() {
 }
 
 void Planner::ask(const Offer& offer) {
-  const std::size_t position = targets_->position(offer.target);
-  const Submaster& asked = context_.beliefs.submasters[position];
+  const Submaster& asked = submaster(offer);
   view_.tell(in_hand_.task, inquiry_.request, offer, !inquiry_.choice);
   ++context_.figures.messages_out;
   inquiry_.asking = offer;
@@ -180,6 +179,7 @@ void Planner::ask(const Offer& offer) {
   const bool wants_reply = in_hand_.wants_reply || always_wants_reply_ ||
                            in_hand_.job->width(in_hand_.task) > 1 ||
                            inquiry_.request.needs != nullptr;
+  const std::size_t position = targets_->position(offer.target);
   if (unsent_.empty()) {
     send_request(asked, offer, wants_reply);
   } else if (wants_reply) {

@@ -52,8 +52,7 @@ Seconds time_lost(const Slowdowns& slowdowns, std::span<const IdRange<SlotId>> c
 
 std::vector<std::pair<std::string, Seconds>> places_of(const std::map<HostId, Seconds>& by_host,
                                                        const Platform& platform) {
-  const bool has_one_cluster =
-      platform.hosts.begin()->cluster == std::prev(platform.hosts.end())->cluster;
+  const bool has_one_cluster = platform.cluster_count() == 1;
   std::map<std::string, Seconds> by_name;
   for (const auto& [host, time] : by_host) {
     by_name[has_one_cluster ? std::string(platform.host_names[host])
